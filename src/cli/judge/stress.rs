@@ -1,0 +1,67 @@
+//! `exact judge stress`.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::Args;
+use exact_explorer::judge::{self, Coverage};
+use exact_explorer::report;
+
+use super::ProblemName;
+use super::program::Program;
+use crate::cli::Result;
+use crate::cli::audit::ToleranceOptions;
+use crate::cli::terminal::{self, OutputOptions};
+
+const MAX_SECONDS: f64 = 86_400.0;
+
+#[derive(Args)]
+#[command(after_help = "\
+Exits with 1 if the program fails.
+
+Example:
+  exact judge stress dice -- ./solution")]
+pub struct Stress {
+    /// The problem
+    problem: ProblemName,
+    /// Try all 4,008,000 dice inputs, and not only the 175,350 distinct games
+    #[arg(long)]
+    all: bool,
+    /// The time that one run may take
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Duration,
+    /// The program and its arguments; no shell is used
+    #[arg(value_name = "PROGRAM", last = true, required = true)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    tolerance: ToleranceOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&seconds| 0.0 < seconds && seconds <= MAX_SECONDS);
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
+        format!("give a number of seconds above 0 and up to {MAX_SECONDS}, such as 2 or 0.5")
+    })
+}
+
+impl Stress {
+    pub fn run(self) -> Result<u8> {
+        let tolerance = self.tolerance.tolerance()?;
+        let coverage = if self.all { Coverage::AllInputs } else { Coverage::DistinctGames };
+        let program = Program::new(self.command, self.time_limit)?;
+        let stress = terminal::with_bar(|progress| {
+            judge::stress(
+                self.problem.into(),
+                coverage,
+                &tolerance,
+                |input| program.run(input),
+                progress,
+            )
+        })?;
+        let report = report::stress(&stress, self.output.layout());
+        terminal::print_report(&report)?;
+        Ok(u8::from(!report.passed))
+    }
+}

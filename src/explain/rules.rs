@@ -1,0 +1,171 @@
+//! A dice game's rules in words, and the odds of one round.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::numbers::{self, cell, equals};
+use crate::error::join;
+use crate::render::Document;
+use crate::render::document::Align::Right;
+use crate::render::document::{Prose, Table, Tone};
+use crate::report::words::{counted, listed};
+use crate::{Game, Jump, Overshoot};
+
+const MAX_NOTATION: usize = 120;
+const COUNT_DIGITS: usize = 12;
+
+pub(super) fn describe(document: &mut Document, game: &Game) {
+    document.heading("The game");
+    document.say(rules(game));
+    let jumps = &game.rules().jumps;
+    if !jumps.is_empty() {
+        let list = |name: &str, upward: bool| {
+            let arrows: Vec<_> = jumps
+                .iter()
+                .filter(|jump| (jump.to > jump.from) == upward)
+                .map(|Jump { from, to }| format!("${from} → {to}$"))
+                .collect();
+            if arrows.is_empty() {
+                String::new()
+            } else {
+                format!(" {name}: {}.", listed(arrows, "and", 20))
+            }
+        };
+        document.say(format!(
+            "A piece that lands on the start of a jump moves to its end at once, at no cost, and takes any jump that starts there too.{}{}",
+            list("Forward", true),
+            list("Backward", false)
+        ));
+    }
+    document.say("How many rounds does a game take on average?");
+    odds(document, game);
+}
+
+fn rules(game: &Game) -> String {
+    let (rules, goal) = (game.rules(), game.goal());
+    let (subject, pool) = (if game.is_board() { "the piece" } else { "the total" }, pool(game));
+    let mut text = if game.is_board() {
+        format!(
+            "A piece starts on square 0. In each round we roll {pool} and move the piece by the sum."
+        )
+    } else {
+        format!("A total starts at 0. In each round we roll {pool} and add the sum to the total.")
+    };
+    let rolls = (!rules.resets.is_empty()).then(|| {
+        format!(
+            "the roll {}",
+            listed(rules.resets.iter().map(|roll| format!("({})", listed_faces(roll))), "or", 8)
+        )
+    });
+    let totals = (!rules.reset_totals.is_empty())
+        .then(|| format!("any roll whose sum is {}", listed(&rules.reset_totals, "or", 8)));
+    if rolls.is_some() || totals.is_some() {
+        let resets = join(rolls.into_iter().chain(totals), ", and ");
+        text += &format!(
+            " The exception is {resets}: it is a reset, which sends {subject} back to 0 and still counts as a round."
+        );
+    }
+    if game.odds().moves.first().is_some_and(|&(sum, _)| sum < 0) {
+        text += " A move below 0 stops on 0.";
+    }
+    text + &match rules.overshoot {
+        Overshoot::Finish if rules.stated_as_n && !game.is_board() => {
+            format!(" Play ends as soon as the total is greater than {}.", game.n())
+        }
+        Overshoot::Finish => format!(" Play ends as soon as {subject} reaches or passes {goal}."),
+        Overshoot::Stay => format!(
+            " Play ends on square {goal}, which must be hit exactly: a piece that would pass it stays where it is."
+        ),
+        Overshoot::Bounce => format!(
+            " Play ends on square {goal}, which must be hit exactly: a piece that would pass it bounces back by the excess."
+        ),
+    }
+}
+
+fn listed_faces(roll: &[i64]) -> String {
+    if roll.len() <= 12 { join(roll, ", ") } else { join(&roll[..10], ", ") + ", …" }
+}
+
+fn pool(game: &Game) -> String {
+    let pool = &game.rules().pool;
+    let mut notation = pool.to_string();
+    if notation.len() > MAX_NOTATION {
+        notation.replace_range(MAX_NOTATION.., "...");
+    }
+    match pool.dice() {
+        [dice] if pool.is_plain() && pool.constant() == 0 => {
+            let (amount, noun) = if dice.count == 1 {
+                ("one".to_owned(), "die")
+            } else {
+                (dice.count.to_string(), "dice")
+            };
+            format!("{amount} fair {noun} with the faces 1 to {} (`{notation}`)", dice.die.ways())
+        }
+        _ => format!("`{notation}`"),
+    }
+}
+
+fn odds(document: &mut Document, game: &Game) {
+    let odds = game.odds();
+    let resets = odds.reset.bits() > 0;
+    let weighted = game
+        .rules()
+        .pool
+        .dice()
+        .iter()
+        .flat_map(|dice| &dice.die.0)
+        .any(|faces| faces.weight.bits() != 1);
+    let rolls = numbers::integer(&odds.rolls, COUNT_DIGITS);
+    let mut text = if weighted {
+        format!("Think of the weights as ${rolls}$ equally likely rolls.")
+    } else {
+        format!("There are ${rolls}$ equally likely rolls.")
+    };
+    if resets {
+        let (count, chance) =
+            (numbers::integer(&odds.reset, COUNT_DIGITS), odds.chance(&odds.reset).reduced());
+        text += &format!(
+            " Resets make up ${count}$ of them, so a round resets with probability $P {}$.",
+            equals(&chance)
+        );
+        text += " A reset does not move, so we take it out of the count for its sum. What is left gives $p_j$, the probability of moving by $j$.";
+    } else {
+        text += " Counting those with the sum $j$ gives $p_j$, the probability of moving by $j$.";
+    }
+    document.heading("One round");
+    document.say(text);
+
+    let moving: BTreeMap<_, _> = odds.moves.iter().map(|(sum, ways)| (*sum, ways)).collect();
+    let row = |(sum, ways): &(i64, BigUint)| {
+        let left = moving.get(sum).copied().unwrap_or(&BigUint::ZERO);
+        let mut cells =
+            vec![Prose::math(sum.to_string()), Prose::math(numbers::integer(ways, COUNT_DIGITS))];
+        if resets {
+            cells.push(if left == ways {
+                Prose::default()
+            } else {
+                Prose::toned(
+                    Tone::Bad,
+                    format!("−{}", numbers::integer(&(ways - left), COUNT_DIGITS)),
+                )
+            });
+        }
+        let fits = odds.rolls.bits() < 27 && left.bits() > 0;
+        cells.push(if fits {
+            Prose::math(format!("{left}/{}", odds.rolls))
+        } else {
+            cell(&odds.chance(left).reduced())
+        });
+        cells
+    };
+    let columns =
+        ["sum $j$", "rolls"].into_iter().chain(resets.then_some("resets")).chain(["$p_j$"]);
+    let mut table = Table::new(columns.map(|name| (name, Right)));
+    let omitted = table.rows_elided(&game.rules().pool.sums(), 8, row);
+    document.table(table);
+    if omitted > 0 {
+        document
+            .say(format!("The table leaves out {} in the middle.", counted(omitted as u64, "sum")));
+    }
+}

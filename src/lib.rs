@@ -1,0 +1,45 @@
+//! Games of chance in exact arithmetic.
+//!
+//! ```
+//! use exact_explorer::number::{Digits, Float, Format};
+//! use exact_explorer::{Rules, solve::{self, Method}};
+//!
+//! // ZOJ 3329: three two-sided dice, where 1,1,1 resets, until the total passes 4.
+//! let game = Rules::new("3d2".parse()?).reset([1, 1, 1]).until_past(4)?;
+//! let rounds = solve::expectation(&game, Method::Auto)?.finite()?;
+//!
+//! assert_eq!(rounds.to_string(), "88/53");
+//! assert_eq!(Digits::new(6)?.round(&rounds), "1.66038");
+//! assert_eq!(Float::nearest(&rounds, Format::F64).to_string(), "1.6603773584905661");
+//! # Ok::<(), exact_explorer::Error>(())
+//! ```
+//!
+//! Data flows one way:
+//!
+//! 1. [`parse`] reads text into the model: [`Pool`], [`Rules`], [`Game`] and [`Deck`].
+//! 2. [`solve`] turns a model into [`BigRational`]s and [`BigUint`]s, which [`number`] rounds and
+//!    reduces.
+//! 3. [`audit`] holds floats against those values, and [`judge`] holds contest output against them.
+//! 4. [`report`] and [`explain`] put results into words, and [`render`] writes the words out.
+//!
+//! The library never prints, and bad or oversized input is an [`Error`], not a panic.
+//!
+//! `==` and `<` on a `BigRational` recurse, and can overflow the stack on huge values that are
+//! close. All results here are in lowest terms, so compare their numerators and denominators.
+
+pub mod audit;
+mod cost;
+mod error;
+pub mod explain;
+pub mod judge;
+mod model;
+pub mod number;
+pub mod parse;
+pub mod render;
+pub mod report;
+pub mod solve;
+
+pub use error::{Error, Result};
+pub use model::{Deck, DeckRange, DiceCase, Game, GameRange, Jump, Overshoot, Pool, Preset, Rules};
+pub use num_bigint::{BigInt, BigUint};
+pub use num_rational::BigRational;

@@ -1,0 +1,200 @@
+//! Arithmetic on `BigUint`s that may be huge.
+//!
+//! This is the only module that names dashu, whose products, quotients, gcds and decimal
+//! conversion are asymptotically faster than num-bigint's. Small operands stay in num-bigint.
+
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::ops::{DivRem, Gcd, PartialEuclid, SquareRoot};
+use dashu_int::{UBig, Word};
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+use rayon::prelude::*;
+
+/// Below this size, converting to dashu costs more than it saves.
+const LARGE_BITS: u64 = 2048;
+/// Below this size, handing work to another thread costs more than it saves.
+const PARALLEL_BITS: u64 = 30_000;
+
+fn to_dashu(value: &BigUint) -> UBig {
+    let split =
+        |digit: u64| (0..u64::BITS / Word::BITS).map(move |k| (digit >> (k * Word::BITS)) as Word);
+    UBig::from_words(&value.iter_u64_digits().flat_map(split).collect::<Vec<_>>())
+}
+
+fn from_dashu(value: UBig) -> BigUint {
+    const HALVES: usize = (Word::BITS / u32::BITS) as usize;
+    let split = |&word: &Word| std::array::from_fn::<_, HALVES, _>(|k| (word >> (k * 32)) as u32);
+    let digits = value.as_words().iter().flat_map(split).collect();
+    drop(value);
+    BigUint::new(digits)
+}
+
+/// Runs two jobs on numbers of about `bits` bits, side by side if that pays.
+pub fn both<A: Send, B: Send>(
+    bits: u64,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if bits < PARALLEL_BITS { (a(), b()) } else { rayon::join(a, b) }
+}
+
+/// Updates each item, whose numbers have about `bits` bits, on all cores if that pays.
+pub fn update_each<T: Send>(bits: u64, items: &mut [T], update: impl Fn(usize, &mut T) + Sync) {
+    let update = |(index, item)| update(index, item);
+    if bits < 4 * PARALLEL_BITS {
+        items.iter_mut().enumerate().for_each(update);
+    } else {
+        items.par_iter_mut().enumerate().for_each(update);
+    }
+}
+
+pub fn mul(a: &BigUint, b: &BigUint) -> BigUint {
+    if a.bits().min(b.bits()) < LARGE_BITS { a * b } else { from_dashu(to_dashu(a) * to_dashu(b)) }
+}
+
+/// `sum += factor · value`.
+pub fn add_product(sum: &mut BigUint, factor: &BigUint, value: &BigUint) {
+    if factor.is_one() {
+        *sum += value;
+    } else {
+        *sum += mul(value, factor);
+    }
+}
+
+pub fn square(value: BigUint) -> BigUint {
+    if value.bits() < LARGE_BITS {
+        return &value * &value;
+    }
+    let operand = to_dashu(&value);
+    drop(value);
+    from_dashu(operand.sqr())
+}
+
+pub fn pow(base: &BigUint, exponent: u64) -> BigUint {
+    from_dashu(to_dashu(base).pow(exponent as usize))
+}
+
+pub fn power_of_ten(exponent: u64) -> BigUint {
+    pow(&BigUint::from(10u8), exponent)
+}
+
+/// The product of all `factors`, in a balanced tree.
+pub fn product(factors: &[BigUint]) -> BigUint {
+    match factors {
+        [] => BigUint::one(),
+        [only] => only.clone(),
+        _ => {
+            let (left, right) = factors.split_at(factors.len() / 2);
+            let bits = left[0].bits() * left.len() as u64;
+            let (left, right) = both(bits, || product(left), || product(right));
+            mul(&left, &right)
+        }
+    }
+}
+
+pub fn sqrt(value: &BigUint) -> BigUint {
+    from_dashu(to_dashu(value).sqrt())
+}
+
+pub fn div_rem(a: &BigUint, b: &BigUint) -> (BigUint, BigUint) {
+    if b.bits() <= 64 || a.bits() < LARGE_BITS {
+        return a.div_rem(b);
+    }
+    let (quotient, remainder) = to_dashu(a).div_rem(to_dashu(b));
+    (from_dashu(quotient), from_dashu(remainder))
+}
+
+pub fn div(a: &BigUint, b: &BigUint) -> BigUint {
+    div_rem(a, b).0
+}
+
+pub fn rem(a: &BigUint, b: &BigUint) -> BigUint {
+    div_rem(a, b).1
+}
+
+pub fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
+    match (a.to_u64(), b.to_u64()) {
+        (Some(a), Some(b)) => Integer::gcd(&a, &b).into(),
+        _ => from_dashu(to_dashu(a).gcd(to_dashu(b))),
+    }
+}
+
+/// The inverse of `value` modulo a positive `modulus`, if they are coprime.
+pub fn inverse(value: &BigUint, modulus: &BigUint) -> Option<BigUint> {
+    if modulus.is_one() {
+        return Some(BigUint::zero());
+    }
+    let ring = ConstDivisor::new(to_dashu(modulus));
+    Some(from_dashu(ring.reduce(to_dashu(value)).inv()?.residue()))
+}
+
+/// The first remainder of Euclid's algorithm on `a > b` that is at most `bound`.
+pub fn first_remainder_within(a: &BigUint, b: &BigUint, bound: &BigUint) -> BigUint {
+    from_dashu(to_dashu(a).partial_euclid(to_dashu(b), &to_dashu(bound)).1)
+}
+
+/// Divides out of `values`, not all zero, every common factor whose primes divide `base`.
+///
+/// The trial divisor is squared each time, so a huge shared power takes few rounds, and values
+/// that share nothing cost one short division each.
+pub fn cancel(values: &mut [&mut BigUint], base: &BigUint) {
+    let mut trial = base.clone();
+    loop {
+        for value in values.iter() {
+            trial = gcd(&trial, &rem(value, &trial));
+            if trial.is_one() {
+                return;
+            }
+        }
+        update_each(values[0].bits(), values, |_, value| **value = div(value, &trial));
+        trial = square(trial);
+    }
+}
+
+pub fn digits(value: &BigUint) -> String {
+    to_dashu(value).to_string()
+}
+
+pub fn parse(digits: &str, radix: u32) -> Option<BigUint> {
+    let plain = digits.chars().all(|digit| digit.is_digit(radix));
+    UBig::from_str_radix(digits, radix).ok().filter(|_| plain).map(from_dashu)
+}
+
+/// An approximation, for estimates and charts only.
+pub fn log2(value: &BigUint) -> f64 {
+    let dropped = value.bits().saturating_sub(64);
+    (value >> dropped).to_f64().map_or(0.0, f64::log2) + dropped as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_num_bigint_on_both_sides_of_each_threshold() {
+        for bits in [1, 63, 65, LARGE_BITS - 9, LARGE_BITS + 9, PARALLEL_BITS + 9, 400_000] {
+            let a = BigUint::from(3u8).pow(bits as u32 * 631 / 1000) + 1u8;
+            let b = BigUint::from(7u8).pow(bits as u32 * 357 / 1000) * 2u8;
+            let dividend = &a * &b * 5u8 + &a / 2u8;
+            assert_eq!(mul(&a, &b), &a * &b);
+            assert_eq!(square(a.clone()), &a * &a);
+            assert_eq!(product(&[a.clone(), b.clone(), a.clone()]), &a * &b * &a);
+            assert_eq!(div_rem(&dividend, &b), dividend.div_rem(&b));
+            assert_eq!(digits(&a), a.to_string());
+            assert_eq!(parse(&a.to_string(), 10), Some(a.clone()));
+            if bits < 100_000 {
+                assert_eq!(gcd(&a, &b), a.gcd(&b));
+            }
+        }
+    }
+
+    #[test]
+    fn cancels_a_huge_shared_power_and_no_other_prime() {
+        let power = |base: u8, exponent| BigUint::from(base).pow(exponent);
+        let mut a = power(3, 5000) * power(2, 7) * 35u8;
+        let mut b = power(3, 4321) * power(2, 90) * 55u8;
+        cancel(&mut [&mut a, &mut b], &BigUint::from(6u8));
+        assert_eq!((a, b), (power(3, 679) * 35u8, power(2, 83) * 55u8));
+    }
+}

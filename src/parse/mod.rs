@@ -1,0 +1,21 @@
+//! Text to model. Pools, presets, jumps, moduli and the like also implement `FromStr`.
+
+mod jumps;
+mod numbers;
+mod options;
+mod pool;
+
+use std::borrow::Cow;
+
+pub use jumps::jumps;
+pub use numbers::{Size, count, integer, roll};
+
+/// The text of a file: UTF-8, or UTF-16 if it starts with a byte order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The lines of `text`, numbered from 1, whether they end in LF, CRLF or CR.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}

@@ -1,0 +1,119 @@
+//! Each command's results as text, JSON or CSV. The wording is here; the solving is not.
+
+mod audit;
+pub(crate) mod cards;
+mod dice;
+mod stress;
+mod survey;
+pub(crate) mod value;
+pub(crate) mod words;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+pub use audit::{AuditRequest, audit};
+pub use cards::{CardsRequest, cards};
+pub use dice::{DiceRequest, dice};
+pub use stress::stress;
+pub use survey::survey;
+
+use crate::render::{Document, Markup, Screen};
+use crate::{Error, Result};
+
+/// The form of a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// For people.
+    Text(Screen),
+    /// One object a line.
+    Json,
+    /// A header row, and then one row per value of N, or the table that was asked for.
+    Csv,
+}
+
+impl Layout {
+    /// CSV has room for one table. Each pair is an option and whether it was given.
+    fn check_tables(self, options: [(&str, bool); 2]) -> Result<()> {
+        match options {
+            [(first, true), (second, true)] if self == Self::Csv => Err(Error::invalid(
+                format_args!("{first} {second}"),
+                "one table",
+                "CSV holds only one, so ask for each in turn, or use JSON",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A finished report. Nothing can go wrong any more, except writing it.
+#[derive(Clone, Debug)]
+pub struct Report {
+    body: Body,
+    /// Whether everything that the report judges met its tolerance.
+    pub passed: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Body {
+    Text(String),
+    Json(Vec<String>),
+    Csv(Vec<Vec<String>>),
+}
+
+impl Report {
+    fn text(document: &Document, screen: Screen) -> Self {
+        Self { body: Body::Text(document.render(Markup::Text(screen))), passed: true }
+    }
+
+    fn json(records: impl IntoIterator<Item = impl Serialize>) -> Self {
+        let line = |record| serde_json::to_string(&record).expect("every key is a string");
+        Self { body: Body::Json(records.into_iter().map(line).collect()), passed: true }
+    }
+
+    /// Every row must have the columns of the first.
+    fn csv(rows: impl IntoIterator<Item = Columns>) -> Self {
+        let mut rows = rows.into_iter().peekable();
+        let header = rows.peek().map(|row| row.0.iter().map(|(name, _)| name.clone()).collect());
+        let values = rows.map(|row| row.0.into_iter().map(|(_, value)| value).collect());
+        Self { body: Body::Csv(header.into_iter().chain(values).collect()), passed: true }
+    }
+
+    fn passing(self, passed: bool) -> Self {
+        Self { passed, ..self }
+    }
+
+    /// Writes the whole report.
+    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
+        match &self.body {
+            Body::Text(text) => out.write_all(text.as_bytes()),
+            Body::Json(lines) => lines.iter().try_for_each(|line| writeln!(out, "{line}")),
+            Body::Csv(rows) => {
+                let mut writer = csv::Writer::from_writer(out);
+                rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|error| {
+                    match error.into_kind() {
+                        csv::ErrorKind::Io(error) => error,
+                        other => io::Error::other(format!("{other:?}")),
+                    }
+                })?;
+                writer.flush()
+            }
+        }
+    }
+}
+
+/// One CSV row, as names and values.
+#[derive(Default)]
+struct Columns(Vec<(String, String)>);
+
+impl Columns {
+    fn with(self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.with_optional(name, Some(value))
+    }
+
+    /// The cell is empty if there is no value.
+    fn with_optional(mut self, name: impl Into<String>, value: Option<impl ToString>) -> Self {
+        self.0.push((name.into(), value.map_or_else(String::new, |value| value.to_string())));
+        self
+    }
+}
