@@ -15,6 +15,8 @@ use rayon::prelude::*;
 const LARGE_BITS: u64 = 2048;
 /// Below this size, handing work to another thread costs more than it saves.
 const PARALLEL_BITS: u64 = 30_000;
+/// The same for work that only passes over its numbers once.
+const PARALLEL_PASS_BITS: u64 = 2_000_000;
 
 fn to_dashu(value: &BigUint) -> UBig {
     let split =
@@ -40,12 +42,11 @@ pub fn both<A: Send, B: Send>(
 }
 
 /// Updates each item, whose numbers have about `bits` bits, on all cores if that pays.
-pub fn update_each<T: Send>(bits: u64, items: &mut [T], update: impl Fn(usize, &mut T) + Sync) {
-    let update = |(index, item)| update(index, item);
-    if bits < 4 * PARALLEL_BITS {
-        items.iter_mut().enumerate().for_each(update);
+pub fn update_each<T: Send>(bits: u64, items: &mut [T], update: impl Fn(&mut T) + Sync) {
+    if bits * (items.len() as u64) < PARALLEL_PASS_BITS {
+        items.iter_mut().for_each(update);
     } else {
-        items.par_iter_mut().enumerate().for_each(update);
+        items.par_iter_mut().for_each(&update);
     }
 }
 
@@ -60,6 +61,19 @@ pub fn add_product(sum: &mut BigUint, factor: &BigUint, value: &BigUint) {
     } else {
         *sum += mul(value, factor);
     }
+}
+
+/// Σ factor · value.
+pub fn dot(pairs: &[(&BigUint, &BigUint)]) -> BigUint {
+    let work = |&(factor, value): &(&BigUint, &BigUint)| (1 + factor.bits() / 64) * value.bits();
+    if pairs.len() > 1 && pairs.iter().map(work).sum::<u64>() >= PARALLEL_PASS_BITS {
+        let (left, right) = pairs.split_at(pairs.len() / 2);
+        let (left, right) = rayon::join(|| dot(left), || dot(right));
+        return left + right;
+    }
+    let mut sum = BigUint::zero();
+    pairs.iter().for_each(|(factor, value)| add_product(&mut sum, factor, value));
+    sum
 }
 
 pub fn square(value: BigUint) -> BigUint {
@@ -147,7 +161,7 @@ pub fn cancel(values: &mut [&mut BigUint], base: &BigUint) {
                 return;
             }
         }
-        update_each(values[0].bits(), values, |_, value| **value = div(value, &trial));
+        update_each(values[0].bits(), values, |value| **value = div(value, &trial));
         trial = square(trial);
     }
 }

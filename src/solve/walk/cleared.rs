@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
+use rayon::prelude::*;
 
 use super::Walk;
 use super::rational::Row;
@@ -19,7 +20,6 @@ use crate::number::{Fraction, big};
 use crate::solve::{Number, Sweep};
 
 /// A walk in its smallest integers.
-#[derive(Clone)]
 pub(crate) struct Cleared<'a> {
     pub(super) walk: &'a Walk,
     /// Every move is a multiple of this, and lengths below are in these units.
@@ -28,7 +28,7 @@ pub(crate) struct Cleared<'a> {
     pub(super) moves: Vec<(usize, BigUint)>,
     pub(super) total: BigUint,
     /// μ or P, whichever divides in B, times the weight of all rolls.
-    divisor: BigUint,
+    pub(super) divisor: BigUint,
 }
 
 impl<'a> Cleared<'a> {
@@ -68,6 +68,11 @@ impl<'a> Cleared<'a> {
         self.power(self.distance(self.walk.goal)) as f64 * big::log2(&self.total)
     }
 
+    /// The size of the power that clears the denominators of `order` steps.
+    pub(super) fn padding_bits(&self) -> f64 {
+        self.power(self.order() as u64) as f64 * big::log2(&self.total)
+    }
+
     /// The cost of one term of the recurrence, on numbers of `bits` bits.
     pub(super) fn term_cost(&self, bits: f64) -> Cost {
         Cost::pass(bits * (1 + self.total.bits() / 64) as f64)
@@ -75,7 +80,7 @@ impl<'a> Cleared<'a> {
 
     pub fn sweep_cost(&self) -> Cost {
         // A wide gap between two moves makes a long power of `total` to multiply by.
-        let gaps = self.power(self.order() as u64) as f64 * big::log2(&self.total) / 64.0;
+        let gaps = self.padding_bits() / 64.0;
         let terms = self.distance(self.walk.goal) as f64 * (self.moves.len() as f64 + 1.0 + gaps);
         self.term_cost(self.bits()) * terms + Cost::integer(self.bits()) * self.order() as f64
     }
@@ -106,12 +111,19 @@ impl<'a> Cleared<'a> {
 
     /// A(i) and B(i) for i = n down to 0.
     pub(super) fn table(self) -> Vec<Row> {
-        let (goal, mut cursor) = (self.walk.goal, self.cursor());
+        let (base, goal, mut cursor) = (self.shared_primes(), self.walk.goal, self.cursor());
         let row = |goal| {
             let exit = cursor.exit(goal);
-            (exit.reduce(exit.a()), exit.reduce(exit.b()))
+            (exit.a(), exit.b())
         };
-        (1..=goal).map(row).collect()
+        let rows: Vec<_> = (1..=goal).map(row).collect();
+        rows.into_par_iter().map(|(a, b)| (a.reduced_over(&base), b.reduced_over(&base))).collect()
+    }
+
+    /// A multiple of every prime that the two parts of A, B or f(0) can share. Besides the factors
+    /// put in by hand, they share only what the parts of u share, and those primes divide `total`.
+    fn shared_primes(&self) -> BigUint {
+        &self.total * &self.divisor * &self.walk.rolls
     }
 }
 
@@ -215,7 +227,7 @@ impl Exit<'_> {
     }
 
     pub(super) fn reduced_mean(&self) -> BigRational {
-        self.reduce(self.mean())
+        self.mean().reduced_over(&self.cleared.shared_primes())
     }
 
     fn rounds_over(&self, denom: &BigUint) -> Fraction {
@@ -226,12 +238,5 @@ impl Exit<'_> {
             &self.denom * self.distance + &self.numer
         };
         Fraction::new(numer * &walk.rolls, denom * divisor)
-    }
-
-    /// Lowest terms of A, B or f(0). Besides the factors put in by hand, their two parts share
-    /// only what `numer` and `denom` share, and every prime of `denom` divides `total`.
-    fn reduce(&self, value: Fraction) -> BigRational {
-        let Cleared { walk, total, divisor, .. } = self.cleared;
-        value.reduced_over(&(total * divisor * &walk.rolls))
     }
 }

@@ -1,109 +1,122 @@
 //! A far term of the cleared recurrence in O(log n) polynomial squarings (Fiduccia's method).
 //!
-//! Number the terms from the largest overshoot: v₀ … v_{d−1} are the prizes, and v_k = Σ pⱼ·v_{k−j}
-//! after them. If x^k ≡ Σ rᵢ·xⁱ modulo x^d − Σ pⱼ·x^(d−j), then v_{k+t} = Σ rᵢ·v_{i+t} for every t.
-//! No rᵢ is ever negative.
+//! Number the terms from the largest overshoot: v(0) … v(d − 1) are the prizes, and after them
+//! v(k) = Σ pⱼ·v(k − j). If x^k ≡ Σ rᵢ·xⁱ modulo x^d − Σ pⱼ·x^(d−j), then v(k + t) = Σ rᵢ·v(i + t)
+//! for every t. No rᵢ is ever negative.
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::cleared::{Cleared, Exit};
+use super::taps::Taps;
 use crate::cost::Cost;
 use crate::number::{big, packed};
 
 /// A polynomial whose coefficients, lowest first, share one denominator.
 #[derive(Clone)]
-struct Remainder {
+struct Power {
     numers: Vec<BigUint>,
     denom: BigUint,
 }
 
-impl Cleared<'_> {
-    pub(super) fn leap_cost(&self) -> Cost {
-        let (order, bits) = (self.order() as f64, self.bits());
-        let padding = self.power(self.order() as u64) as f64 * big::log2(&self.total);
-        let squarings = (self.distance(self.walk.goal) as f64 / order).log2().max(1.0);
-        let passes = self.term_cost(1.5 * bits + squarings * padding) + Cost::pass(0.0) * squarings;
+pub(super) struct Leap<'a> {
+    cleared: Cleared<'a>,
+    taps: Taps,
+}
+
+impl<'a> Leap<'a> {
+    pub fn new(cleared: Cleared<'a>) -> Self {
+        Self { taps: Taps::new(&cleared.moves, cleared.walk.dice), cleared }
+    }
+
+    pub fn cost(&self) -> Cost {
+        let cleared = &self.cleared;
+        let (order, bits, padding) =
+            (cleared.order() as f64, cleared.bits(), cleared.padding_bits());
+        let squarings = (cleared.distance(cleared.walk.goal) as f64 / order).log2().max(1.0);
+        let passes =
+            cleared.term_cost(1.5 * bits + squarings * padding) + Cost::pass(0.0) * squarings;
         let products =
-            Cost::product(bits / 2.0 + padding) * 3.0 + Cost::integer(bits + padding) * 7.0;
-        (passes * (order + self.moves.len() as f64) + products) * order
+            Cost::product(bits / 2.0 + padding) * 3.0 + Cost::product(padding) * 8.0 * squarings;
+        (passes * (self.taps.operations() + 8) as f64
+            + products
+            + Cost::integer(bits + padding) * 7.0)
+            * order
     }
 
-    pub(super) fn leap(&self, goal: u64) -> Exit<'_> {
-        let distance = self.distance(goal);
-        let index = distance + self.order() as u64 - 1;
+    pub fn exit(&self, goal: u64) -> Exit<'_> {
+        let distance = self.cleared.distance(goal);
+        let index = distance + self.cleared.order() as u64 - 1;
         let half = self.power_of_x(index / 2);
-        // The last squaring is only a dot product: v_{2h+t} = Σ rᵢ·v_{h+t+i}.
-        let (mut terms, denom) = self.terms_from(half.clone(), index % 2);
-        let bits = denom.bits();
-        let dot = || {
-            big::update_each(bits, &mut terms, |i, term| *term = big::mul(term, &half.numers[i]));
-            terms.into_iter().sum()
-        };
-        let (numer, denom) = big::both(bits, dot, || big::mul(&denom, &half.denom));
-        Exit { cleared: self, distance, numer, denom }
+        // The last squaring is only a dot product: v(2h + t) = Σ rᵢ·v(h + t + i).
+        let (terms, denom) = self.terms_from(half.clone());
+        let pairs: Vec<_> = half.numers.iter().zip(&terms[index as usize % 2..]).collect();
+        let (numer, denom) =
+            big::both(denom.bits(), || big::dot(&pairs), || big::mul(&denom, &half.denom));
+        Exit { cleared: &self.cleared, distance, numer, denom }
     }
 
-    fn power_of_x(&self, exponent: u64) -> Remainder {
-        let order = self.order();
+    fn power_of_x(&self, exponent: u64) -> Power {
+        let order = self.cleared.order();
         if exponent < order as u64 {
             let numers = (0..order as u64).map(|degree| u8::from(degree == exponent).into());
-            return Remainder { numers: numers.collect(), denom: BigUint::one() };
+            return Power { numers: numers.collect(), denom: BigUint::one() };
         }
         let root = self.power_of_x(exponent / 2);
         let mut power =
-            Remainder { numers: packed::square(root.numers), denom: big::square(root.denom) };
+            Power { numers: packed::square(root.numers), denom: big::square(root.denom) };
         if exponent % 2 == 1 {
             power.numers.insert(0, BigUint::zero());
         }
         let padding = self.pad(&mut power);
-        while power.numers.len() > order {
-            self.fold_top(&mut power.numers);
-        }
+        self.divide(power.numers.split_off(order), &mut power.numers);
         // Left in, a shared factor would be squared along with the rest.
         let mut all: Vec<_> = power.numers.iter_mut().chain([&mut power.denom]).collect();
-        big::cancel(&mut all, &(&padding * &padding));
+        big::cancel(&mut all, &padding);
         power
     }
 
-    /// The d terms from v_{k+skip} on, and their common denominator, given x^k.
-    fn terms_from(&self, mut power: Remainder, skip: u64) -> (Vec<BigUint>, BigUint) {
+    /// The d + 1 terms from v(k) on, and their common denominator, given x^k.
+    ///
+    /// They follow from the quotient of x^(k+d), because the prizes are constant or linear.
+    fn terms_from(&self, mut power: Power) -> (Vec<BigUint>, BigUint) {
+        let cleared = &self.cleared;
         self.pad(&mut power);
         let prizes: Vec<BigUint> =
-            (0..self.order()).rev().map(|overshoot| self.prize(overshoot).into()).collect();
-        let term = |shift| {
-            if shift > 0 {
-                power.numers.insert(0, BigUint::zero());
-                self.fold_top(&mut power.numers);
-            }
-            let mut term = BigUint::zero();
-            prizes
-                .iter()
-                .zip(&power.numers)
-                .for_each(|(prize, numer)| big::add_product(&mut term, prize, numer));
-            term
-        };
-        let terms = (skip..skip + self.order() as u64).map(term).collect();
+            (0..cleared.order()).rev().map(|overshoot| cleared.prize(overshoot).into()).collect();
+        let mut terms = vec![big::dot(&prizes.iter().zip(&power.numers).collect::<Vec<_>>())];
+        let rate = &cleared.divisor * &cleared.total / &cleared.walk.active;
+        for share in self.divide(power.numers, &mut []) {
+            let (last, change) = (&terms[terms.len() - 1], big::mul(&share, &rate));
+            terms.push(if cleared.walk.resets() {
+                last - change
+            } else {
+                last + change - &power.denom
+            });
+        }
         (terms, power.denom)
     }
 
-    /// Multiplies top and bottom by enough for d exact calls of `fold_top`, and returns that factor.
-    fn pad(&self, power: &mut Remainder) -> BigUint {
-        let padding = big::pow(&self.total, self.power(self.order() as u64));
-        power.denom *= &padding;
-        big::update_each(power.denom.bits(), &mut power.numers, |_, numer| *numer *= &padding);
+    /// Multiplies top and bottom by enough to make `divide` exact, and returns that factor.
+    fn pad(&self, power: &mut Power) -> BigUint {
+        let cleared = &self.cleared;
+        let padding = big::pow(&cleared.total, cleared.power(cleared.order() as u64));
+        power.denom = big::mul(&power.denom, &padding);
+        big::update_each(power.denom.bits(), &mut power.numers, |numer| {
+            *numer = big::mul(numer, &padding)
+        });
         padding
     }
 
-    /// Replaces the highest power x^k by Σ pⱼ·x^(k−j).
-    fn fold_top(&self, numers: &mut Vec<BigUint>) {
-        let Some(top) = numers.pop().filter(|top| !top.is_zero()) else { return };
-        let (share, degree) = (big::div(&top, &self.total), numers.len());
-        big::update_each(share.bits(), &mut numers[degree - self.order()..], |index, numer| {
-            if let Ok(found) = self.moves.binary_search_by_key(&(self.order() - index), |&(j, _)| j)
-            {
-                big::add_product(numer, &self.moves[found].1, &share);
-            }
-        });
+    /// Long division of low + x^d·high by total·x^d − Σ wⱼ·x^(d−j). Leaves the remainder in `low`,
+    /// and returns the quotient, highest coefficient first.
+    fn divide(&self, high: Vec<BigUint>, low: &mut [BigUint]) -> Vec<BigUint> {
+        let mut quotient = self.taps.stream();
+        for numer in high.into_iter().rev() {
+            let share = big::div(&(numer + quotient.next_sum()), &self.cleared.total);
+            quotient.values.push(share);
+        }
+        low.iter_mut().rev().for_each(|numer| *numer += quotient.next_sum());
+        quotient.values
     }
 }

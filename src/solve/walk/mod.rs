@@ -5,6 +5,7 @@ pub(crate) mod cleared;
 mod leap;
 mod rational;
 pub(crate) mod symbolic;
+mod taps;
 mod variance;
 
 use num_bigint::BigUint;
@@ -16,6 +17,7 @@ use crate::cost::Cost;
 use crate::number::{Fraction, big};
 use crate::{Error, Game, GameRange, Result};
 use cleared::Cleared;
+use leap::Leap;
 
 /// Up to this many terms in all, and these many bits, `BigRational` is as good as anything.
 const SMALL_TERMS: u64 = 400;
@@ -31,6 +33,7 @@ pub(crate) struct Walk {
     pub active: BigUint,
     pub rolls: BigUint,
     pub goal: u64,
+    dice: usize,
 }
 
 /// The ways to get f(0), from the plainest to the fastest on a far goal.
@@ -58,7 +61,8 @@ impl Walk {
             return Err(Error::Endless { purpose: "to work with" });
         }
         let active = moves.iter().map(|(_, ways)| ways).sum::<BigUint>() + &odds.reset;
-        Ok(Self { moves, reset: odds.reset.clone(), active, rolls: odds.rolls.clone(), goal })
+        let dice = game.rules().pool.dice_count() as usize;
+        Ok(Self { moves, reset: odds.reset.clone(), active, rolls: odds.rolls.clone(), goal, dice })
     }
 
     pub fn resets(&self) -> bool {
@@ -108,7 +112,8 @@ impl Walk {
             return (Algorithm::Rational, self.rational_cost());
         }
         let cleared = Cleared::new(self);
-        let (sweep, leaps) = (cleared.sweep_cost(), cleared.leap_cost().repeated(count as f64));
+        let (sweep, leaps) =
+            (cleared.sweep_cost(), Leap::new(cleared).cost().repeated(count as f64));
         if leaps.nanos < sweep.nanos {
             (Algorithm::Leap, leaps)
         } else {
@@ -147,8 +152,8 @@ impl Walk {
                 Box::new(move |goal| cursor.exit(goal).reduced_mean())
             }
             Algorithm::Leap => {
-                let cleared = Cleared::new(self);
-                Box::new(move |goal| cleared.leap(goal).reduced_mean())
+                let leap = Leap::new(Cleared::new(self));
+                Box::new(move |goal| leap.exit(goal).reduced_mean())
             }
         }
     }
@@ -180,7 +185,11 @@ mod tests {
 
     #[test]
     fn every_algorithm_gives_the_same_lowest_terms() {
-        let games: [(&str, &[i64]); 10] = [
+        let games: [(&str, &[i64]); 14] = [
+            ("d23", &[]),
+            ("d30", &[7]),
+            ("2d20+d9", &[1, 1, 1]),
+            ("2d[0..30]", &[]),
             ("3d6", &[1, 1, 1]),
             ("3d6", &[2, 3, 4]),
             ("d4+d5+d7", &[4, 1, 6]),
