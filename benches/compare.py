@@ -70,7 +70,9 @@ def build(name: str, compiler: str, source: str, *flags: str) -> Peer | None:
 def measure(command: Command, stdin: Path | None, times_itself: bool) -> tuple[float, str]:
     seconds: list[float] = []
     output = WORK / "output"
-    while len(seconds) < FEWEST_RUNS or (sum(seconds) < SAMPLE_SECONDS and len(seconds) < MOST_RUNS):
+    while len(seconds) < FEWEST_RUNS or (
+        sum(seconds) < SAMPLE_SECONDS and len(seconds) < MOST_RUNS
+    ):
         with open(stdin or "/dev/null") as source, output.open("w") as sink:
             start = time.perf_counter()
             done = subprocess.run(

@@ -51,7 +51,7 @@ impl Cost {
 
     /// Turning a `bits`-bit integer into digits, and holding them until they are written.
     pub fn printing(bits: f64) -> Self {
-        Self::product(bits) * 6.0 + Self::memory(400.0 + bits)
+        Self::product(bits) * 6.0 + Self::memory(150.0 + 0.65 * bits)
     }
 
     /// The same work done `times` in turn, reusing its memory.

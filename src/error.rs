@@ -27,7 +27,9 @@ pub enum Error {
 
     #[error("the jump {from}:{to} leaves the board, whose squares are 0 to {goal}")]
     JumpOffBoard { from: u64, to: u64, goal: u64 },
-    #[error("the jump {from}:{to} starts on the {} square: a jump may start on any square between those two", if *from == 0 { "first" } else { "last" })]
+    #[error(
+        "the jump {from}:{to} starts where play starts or ends: it must start on a square in between"
+    )]
     JumpFromEnd { from: u64, to: u64 },
     #[error("square {from} has two jumps, to {first} and to {second}: keep one")]
     JumpConflict { from: u64, first: u64, second: u64 },
@@ -44,6 +46,9 @@ pub enum Error {
         "{value} has no residue modulo {modulus}: its denominator and the modulus share the factor {factor}, so there is no inverse; choose another modulus"
     )]
     NoInverse { value: String, modulus: String, factor: String },
+
+    #[error("{0}")]
+    Conflict(&'static str),
 
     #[error("the file has no {expected}")]
     Empty { expected: &'static str },

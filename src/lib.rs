@@ -43,3 +43,7 @@ pub use error::{Error, Result};
 pub use model::{Deck, DeckRange, DiceCase, Game, GameRange, Jump, Overshoot, Pool, Preset, Rules};
 pub use num_bigint::{BigInt, BigUint};
 pub use num_rational::BigRational;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -81,7 +81,9 @@ def flint_board(flint: ModuleType, goal: str, path: str) -> str:
 
 def storm(stormpy: ModuleType, goal: int, commands: str) -> str:
     with tempfile.NamedTemporaryFile("w", suffix=".pm") as file:
-        file.write(f"dtmc module game s:[0..{goal}] init 0; {commands} [] s={goal} -> true; endmodule")
+        file.write(
+            f"dtmc module game s:[0..{goal}] init 0; {commands} [] s={goal} -> true; endmodule"
+        )
         file.write(" rewards true:1; endrewards")
         file.flush()
         program = stormpy.parse_prism_program(file.name)

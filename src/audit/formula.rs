@@ -113,7 +113,7 @@ impl Recipe {
             moves.into_iter().map(|(j, value)| (j, Probability { value, fused: self.fused }));
         let constants = (Rounded(start), Rounded(self.round(&walk.folded(&walk.rolls))));
         let mut sweep =
-            Sweep::new(terms.collect(), constants, |_| (Rounded(beyond), Rounded(zero)));
+            Sweep::forward(terms.collect(), constants, |_| (Rounded(beyond), Rounded(zero)));
 
         let float = |value: F| Float::from_bits(self.format, value.encoding());
         let state = |&(Rounded(chance), Rounded(rounds)): &(Rounded<F>, Rounded<F>)| {

@@ -67,7 +67,7 @@ impl Deviation {
 
 /// An error in scientific notation.
 pub(crate) fn signed_text(error: &Extended) -> String {
-    error.text(|value| Decimal::nearest(value, ERROR_DIGITS).scientific())
+    error.text(|value| Decimal::nearest(value, ERROR_DIGITS).padded().scientific())
 }
 
 /// The input with the largest relative error so far; the earliest, among equals.

@@ -143,7 +143,7 @@ pub(crate) struct Runs {
 impl Runs {
     pub fn cost(range: &GameRange, recipes: &[Recipe]) -> Result<Cost> {
         let walk = walk(range.last())?;
-        let row = Cost::pass(walk.answer_bits()) * 100.0 + Cost::memory(1000.0);
+        let row = Cost::pass(walk.answer_bits()) * 100.0 + Cost::memory(100.0);
         Ok(recipes.iter().map(|recipe| recipe.cost(&walk) + row * range.count() as f64).sum())
     }
 

@@ -23,7 +23,7 @@ type Roll = Vec<i64>;
 #[command(next_help_heading = "Game")]
 pub struct GameOptions {
     /// Dice and constants: 3d6, d4+d6-1, d%, 4dF, d[1,1,2], d[0..3], d[1:0.06,2:0.94]
-    #[arg(conflicts_with = "preset")]
+    #[arg(conflicts_with = "preset", help_heading = None)]
     pool: Option<Pool>,
     /// A known game in place of POOL: chutes-and-ladders or cherry-o
     #[arg(long, value_name = "NAME")]
@@ -80,7 +80,7 @@ impl GameOptions {
             (None, Some(goal)) => rules.reach_each(goal.values())?,
             (None, None) => {
                 return Err(Failure::Refused(
-                    "the game has no end: add -n N to pass a total, or --reach N to reach a square"
+                    "no goal is given: add -n N to pass a total, or --reach N to reach a square"
                         .to_owned(),
                 ));
             }

@@ -7,7 +7,7 @@ use super::equation::FirstStep;
 use super::numbers::{self, result, size_note};
 use crate::render::Document;
 use crate::render::document::Align::Right;
-use crate::render::document::{Prose, Table};
+use crate::render::document::{Prose, Table, Tone};
 use crate::report::words::{counted, squares};
 use crate::solve::{self, Expectation, Method, Step};
 use crate::{Game, Result};
@@ -85,7 +85,10 @@ fn solution(document: &mut Document, steps: &[Step], mean: &BigRational) {
         };
         row.iter()
             .flat_map(|step| {
-                [Prose::math(step.i.to_string()), step.f.as_ref().map(value).unwrap_or_default()]
+                [
+                    Prose::toned(Tone::Key, step.i.to_string()),
+                    step.f.as_ref().map(value).unwrap_or_default(),
+                ]
             })
             .collect()
     };
@@ -93,11 +96,14 @@ fn solution(document: &mut Document, steps: &[Step], mean: &BigRational) {
         table.rows_elided(&steps.chunks(per_row).collect::<Vec<_>>(), ROWS_AT_EACH_END, cells)
             * per_row;
     document.say(format!(
-        "{}On average, a game takes ${}$ rounds. The table gives $f(i)$ for each of those squares{}{}.",
-        size_note(mean),
-        numbers::rounded(&mean.into(), 6),
+        "{} The table gives $f(i)$ for each of those squares{}{}.",
+        numbers::conclusion(mean),
         if per_row == 1 { "" } else { ", rounded to five digits" },
-        if omitted == 0 { String::new() } else { format!(", and leaves out {omitted} in the middle") }
+        if omitted == 0 {
+            String::new()
+        } else {
+            format!(", and leaves out {omitted} in the middle")
+        }
     ));
     document.table(table);
 }
@@ -107,7 +113,7 @@ fn trap(document: &mut Document, game: &Game, stuck: &[u64], finish_probability:
     let equation = FirstStep::new(game, last);
     document.heading("Where play gets stuck");
     document.say(format!(
-        "Play can reach {}, and from there no sequence of rolls ever ends the game. From square {last}, for instance, every roll leads to {}:",
+        "Play can reach {}, and from there no sequence of rolls ever ends the game. From square {last}, every roll leads to {}:",
         squares(stuck),
         squares(&equation.targets()).replace(" and ", " or ")
     ));
@@ -117,7 +123,7 @@ fn trap(document: &mut Document, game: &Game, stuck: &[u64], finish_probability:
     document.say("A better question is whether play ends at all. Let $g(i)$ be the probability that it does, from square $i$. It is 1 on the last square and 0 on a stuck one. Everywhere else it obeys the equation for $f(i)$ without the leading 1, and with a term for the last square. Solving these equations gives");
     document.equation(format!("g(0) = {}", result(finish_probability)));
     document.say(format!(
-        "{}In all other games, play goes on for ever.",
+        "{}With the remaining probability, play goes on for ever.",
         size_note(finish_probability)
     ));
 }

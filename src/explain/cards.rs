@@ -15,7 +15,7 @@ use crate::{Deck, DeckRange, Result};
 
 /// Longer counts lose their middle: in an equation, and in a table.
 const EQUATION_DIGITS: usize = 27;
-const TABLE_DIGITS: usize = 15;
+const TABLE_DIGITS: usize = 17;
 /// Enough cards for the counts to pass 64 bits.
 const OVERFLOW_CARDS: u64 = 80;
 /// The chart shows at least this many decks, so that the trend is plain.

@@ -36,8 +36,8 @@ fn distribution(game: &Game, mean: &BigRational) -> Result<Option<Chart>> {
     let most_rounds = (MAX_MOVES / board::edges(game)).min(MAX_ROUNDS) as f64;
     // With the mean far out of reach, the start of the distribution is all there is to see.
     let in_reach = f64::from(&mean) <= most_rounds;
-    let most_rounds =
-        if in_reach { most_rounds } else { most_rounds.min(4.0 * game.goal() as f64) };
+    let opening = 10f64.powi(most_rounds.min(20.0 * game.goal() as f64).log10() as i32);
+    let most_rounds = if in_reach { most_rounds } else { opening };
 
     let (mut chances, mut shown) = (Vec::new(), 0.0);
     for chance in rounds::sketch(&board).take(most_rounds as usize) {

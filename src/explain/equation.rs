@@ -12,7 +12,7 @@ use crate::render::Document;
 use crate::solve::{Number, Step};
 
 /// A longer sum shows its first terms and its last.
-const MAX_TERMS: usize = 7;
+const MAX_TERMS: usize = 11;
 
 /// f(square) = 1 + Σ chance·f(target), with the terms of each target gathered.
 pub(super) struct FirstStep {

@@ -11,7 +11,7 @@ use crate::render::shorten_digits;
 use crate::report::words::counted;
 
 /// In a table or a long sum, a fraction with a larger part is shown as a decimal.
-const SHORT_BITS: u64 = 27;
+const SHORT_BITS: u64 = 17;
 /// A result with more digits loses its middle.
 const RESULT_DIGITS: usize = 24;
 const ROUNDED_DIGITS: usize = 6;
@@ -37,14 +37,28 @@ pub(super) fn equals(value: &BigRational) -> String {
 
 /// A table cell. A probability that would round to 1 is shown by what it lacks.
 pub(super) fn cell(value: &BigRational) -> Prose {
+    if is_short(value) {
+        return Prose::math(value.to_string());
+    }
     let lack = Fraction::integer(1) - &value.into();
-    Prose::math(match () {
-        () if is_short(value) => exact(value),
-        () if !lack.is_negative() && lack < Fraction::power_of_ten(-5) => {
-            format!("≈ 1 - {}", rounded(&lack, 2))
-        }
-        () => format!("≈ {}", brief(value)),
+    let near_one = !lack.is_negative() && lack < Fraction::power_of_ten(-5);
+    Prose::math(if near_one {
+        format!("≈ 1 - {}", rounded(&lack, 2))
+    } else {
+        format!("≈ {}", brief(value))
     })
+}
+
+/// The sentences that follow the fraction for f(0).
+pub(super) fn conclusion(mean: &BigRational) -> String {
+    let decimal = Decimal::nearest(&mean.into(), ROUNDED_DIGITS);
+    let about = if decimal.value() == mean.into() { "" } else { "about " };
+    let plural = if mean.is_one() { "" } else { "s" };
+    format!(
+        "{}On average, a game takes {about}${}$ round{plural}.",
+        size_note(mean),
+        spell(&decimal)
+    )
 }
 
 /// The fraction itself, with the middle of any long part left out.

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 
 use super::numbers::{self, cell, equals};
 use crate::error::join;
+use crate::model::pool::{Dice, Faces};
 use crate::render::Document;
 use crate::render::document::Align::Right;
 use crate::render::document::{Prose, Table, Tone};
@@ -13,6 +14,8 @@ use crate::report::words::{counted, listed};
 use crate::{Game, Jump, Overshoot};
 
 const MAX_NOTATION: usize = 120;
+const MAX_FACES: usize = 12;
+const NUMERALS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
 const COUNT_DIGITS: usize = 12;
 
 pub(super) fn describe(document: &mut Document, game: &Game) {
@@ -53,10 +56,7 @@ fn rules(game: &Game) -> String {
         format!("A total starts at 0. In each round we roll {pool} and add the sum to the total.")
     };
     let rolls = (!rules.resets.is_empty()).then(|| {
-        format!(
-            "the roll {}",
-            listed(rules.resets.iter().map(|roll| format!("({})", listed_faces(roll))), "or", 8)
-        )
+        format!("the roll {}", listed(rules.resets.iter().map(|roll| faces_shown(roll)), "or", 8))
     });
     let totals = (!rules.reset_totals.is_empty())
         .then(|| format!("any roll whose sum is {}", listed(&rules.reset_totals, "or", 8)));
@@ -83,27 +83,52 @@ fn rules(game: &Game) -> String {
     }
 }
 
-fn listed_faces(roll: &[i64]) -> String {
-    if roll.len() <= 12 { join(roll, ", ") } else { join(&roll[..10], ", ") + ", …" }
+fn faces_shown(roll: &[i64]) -> String {
+    match roll.len() {
+        1 => format!("${}$", roll[0]),
+        ..=MAX_FACES => format!("({})", join(roll, ", ")),
+        _ => format!("({}, …)", join(&roll[..MAX_FACES], ", ")),
+    }
 }
 
+/// The pool in words and in notation or, if the words would be long, in notation alone.
 fn pool(game: &Game) -> String {
     let pool = &game.rules().pool;
     let mut notation = pool.to_string();
     if notation.len() > MAX_NOTATION {
         notation.replace_range(MAX_NOTATION.., "...");
     }
-    match pool.dice() {
-        [dice] if pool.is_plain() && pool.constant() == 0 => {
-            let (amount, noun) = if dice.count == 1 {
-                ("one".to_owned(), "die")
-            } else {
-                (dice.count.to_string(), "dice")
-            };
-            format!("{amount} fair {noun} with the faces 1 to {} (`{notation}`)", dice.die.ways())
+    let kinds = pool.dice().iter().map(dice).collect::<Option<Vec<_>>>();
+    let Some(kinds) = kinds.filter(|kinds| (1..=4).contains(&kinds.len())) else {
+        return format!("`{notation}`");
+    };
+    let constant = match pool.constant() {
+        0 => String::new(),
+        more @ 1.. => format!(", plus {more}"),
+        less => format!(", minus {}", -less),
+    };
+    format!("{}{constant} (`{notation}`)", listed(kinds, "and", 4))
+}
+
+fn dice(Dice { count, die, sign }: &Dice) -> Option<String> {
+    let amount =
+        NUMERALS.get(*count as usize - 1).map_or(count.to_string(), |&numeral| numeral.to_owned());
+    let noun = if *count == 1 { "die" } else { "dice" };
+    let run = |faces: &Faces| match faces.values.clone().into_inner() {
+        (first, last) if first == last => format!("${first}$"),
+        (first, last) => format!("${first}$ to ${last}$"),
+    };
+    let faces = listed(die.0.iter().map(run), "and", MAX_FACES);
+    let weights = listed(die.0.iter().map(|faces| &faces.weight), "and", MAX_FACES);
+    let kind = match &die.0[..] {
+        runs if runs.len() > MAX_FACES || weights.len() > MAX_NOTATION => return None,
+        [only] if *only.values.start() == 1 => format!("fair {}-sided {noun}", only.values.end()),
+        runs if runs.iter().all(|faces| faces.weight.bits() == 1) => {
+            format!("fair {noun} marked {faces}")
         }
-        _ => format!("`{notation}`"),
-    }
+        _ => format!("loaded {noun} marked {faces} with the weights {weights}"),
+    };
+    Some(format!("{amount} {kind}{}", if *sign < 0 { " to be subtracted" } else { "" }))
 }
 
 fn odds(document: &mut Document, game: &Game) {
@@ -125,10 +150,13 @@ fn odds(document: &mut Document, game: &Game) {
     if resets {
         let (count, chance) =
             (numbers::integer(&odds.reset, COUNT_DIGITS), odds.chance(&odds.reset).reduced());
-        text += &format!(
-            " Resets make up ${count}$ of them, so a round resets with probability $P {}$.",
-            equals(&chance)
-        );
+        let resetting = if count == "1" {
+            "One of them is a reset".to_owned()
+        } else {
+            format!("Of these, ${count}$ are resets")
+        };
+        text +=
+            &format!(" {resetting}, so a round resets with probability $P {}$.", equals(&chance));
         text += " A reset does not move, so we take it out of the count for its sum. What is left gives $p_j$, the probability of moving by $j$.";
     } else {
         text += " Counting those with the sum $j$ gives $p_j$, the probability of moving by $j$.";
@@ -151,7 +179,7 @@ fn odds(document: &mut Document, game: &Game) {
                 )
             });
         }
-        let fits = odds.rolls.bits() < 27 && left.bits() > 0;
+        let fits = odds.rolls < 100_000_000u32.into() && left.bits() > 0;
         cells.push(if fits {
             Prose::math(format!("{left}/{}", odds.rolls))
         } else {

@@ -3,7 +3,7 @@
 use num_rational::BigRational;
 
 use super::equation::{FirstStep, sum, times};
-use super::numbers::{self, brief, cell, equals, relation, result, size_note};
+use super::numbers::{brief, cell, conclusion, equals, relation, result};
 use super::{charts, floats};
 use crate::number::Fraction;
 use crate::render::Document;
@@ -196,11 +196,7 @@ impl Derivation<'_> {
             document
                 .equation(format!(r"f(0) = \frac{{B(0)}}{{1 - A(0)}} {quotient}= {}", result(f)));
         }
-        document.say(format!(
-            "{}On average, a game takes ${}$ rounds.",
-            size_note(f),
-            numbers::rounded(&f.into(), 6)
-        ));
+        document.say(conclusion(f));
     }
 
     fn meaning(&self, document: &mut Document) {

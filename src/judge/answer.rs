@@ -61,6 +61,16 @@ impl Task {
         })
     }
 
+    /// Large dice take time before there is a game to estimate.
+    fn setup_cost(case: Case) -> Cost {
+        match case {
+            Case::Dice(case) => {
+                Cost::time(10_000.0 + 1000.0 * case.sides.iter().sum::<i64>() as f64)
+            }
+            Case::Cards(_) => Cost::default(),
+        }
+    }
+
     fn cost(&self) -> Cost {
         match self {
             Self::Dice(game) => mean::cost(&game.clone().into(), Method::Auto),
@@ -75,12 +85,15 @@ fn map_cases<T: Send>(
     each_cost: Cost,
     each: impl Fn(&Task) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let mut total = Cost::default();
+    let describe = format_args!("this file of {} cases", input.cases.len());
+    let mut total =
+        input.cases.iter().map(|&(_, case)| Task::setup_cost(case) + each_cost).sum::<Cost>();
+    total.check(describe)?;
     for &(line, case) in &input.cases {
         let cost = Task::new(case).map_err(|error| error.on_line(line))?.cost();
         cost.check(format_args!("the case {case}")).map_err(|error| error.on_line(line))?;
-        total = total + Cost::time(cost.nanos) + each_cost;
-        total.check(format_args!("this file of {} cases", input.cases.len()))?;
+        total = total + Cost::time(cost.nanos);
+        total.check(describe)?;
     }
     let work = |&(line, case): &(usize, Case)| {
         Task::new(case).and_then(|task| each(&task)).map_err(|error| error.on_line(line))

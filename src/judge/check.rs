@@ -197,7 +197,7 @@ fn compare_count(token: Option<&str>, count: &BigUint) -> Result<(), Mismatch> {
     let modulus = Modulus::default();
     let congruent = modulus.reduce(&difference.split().0) == BigUint::ZERO;
     let reason = if congruent {
-        format!(", which is congruent but not reduced to the range from 0 below {modulus}")
+        format!(", which is congruent but not reduced modulo {modulus}")
     } else {
         String::new()
     };

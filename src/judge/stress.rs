@@ -28,9 +28,9 @@ pub enum Ran {
 /// What a stress test found.
 #[derive(Clone, Debug)]
 pub struct Stress {
-    /// The number of inputs that passed before any failure.
+    /// The number of inputs tried, up to the end of the first file that failed.
     pub inputs: u64,
-    /// The one among them with the largest relative error. Card counts have no error.
+    /// The input with the largest relative error in the files that passed. Card counts have no error.
     pub worst: Option<(DiceCase, Deviation)>,
     /// The smallest failure found.
     pub failure: Option<Failure>,
@@ -79,20 +79,21 @@ pub fn stress<E: From<Error> + Send>(
     })?;
     results.sort_unstable_by_key(|&(index, ..)| index);
 
-    let (mut passed, mut worst, mut failure) = (0, Worst(None), None);
+    let (mut tried, mut worst, mut failure) = (0, Worst(None), None);
     for (_, inputs, result) in results {
         match result? {
             Ok(later) => worst.merge(later),
             Err((trial, stage)) => {
+                tried += trial.tests.len() as u64;
                 failure = Some(shrink(trial, &stage.tests, problem, |tests| {
                     attempt(tests).map(Result::err)
                 })?);
                 break;
             }
         }
-        passed += inputs;
+        tried += inputs;
     }
-    Ok(Stress { inputs: passed, worst: worst.0, failure })
+    Ok(Stress { inputs: tried, worst: worst.0, failure })
 }
 
 fn judge(tests: &[Test], ran: Ran, tolerance: &Tolerance) -> Result<Worst<DiceCase>, Trial> {

@@ -150,6 +150,15 @@ impl Decimal {
         Self { negative: value.is_negative(), digits, exponent, width }
     }
 
+    /// With the trailing zeros of an exact result put back, unless it is zero.
+    pub fn padded(self) -> Self {
+        if self.digits == "0" {
+            self
+        } else {
+            Self { digits: format!("{:0<1$}", self.digits, self.width), ..self }
+        }
+    }
+
     pub fn value(&self) -> Fraction {
         let digits = Fraction::integer(big::parse(&self.digits, 10).unwrap_or_default());
         let magnitude = digits * &Fraction::power_of_ten(-self.places());

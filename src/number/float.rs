@@ -207,7 +207,9 @@ impl Float {
             let Some(shorter) = shorter else { break };
             best = shorter;
         }
-        Decimal { width: sure_digits + 1, ..best }
+        // Zeros that only fill up to the units would pass for digits of the value.
+        let width = if best.value() == *value { usize::MAX } else { best.digits.len() };
+        Decimal { width: width.min(sure_digits + 1), ..best }
     }
 }
 

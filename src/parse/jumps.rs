@@ -1,7 +1,10 @@
 //! Files of jumps.
 
+use num_traits::ToPrimitive;
+
 use super::numbered_lines;
-use crate::number::literal;
+use crate::number::Fraction;
+use crate::number::literal::{self, Literal};
 use crate::{Error, Jump, Result};
 
 const FROM_WORDS: [&str; 6] = ["from", "start", "source", "src", "origin", "begin"];
@@ -27,7 +30,7 @@ pub fn jumps(text: &str) -> Result<Vec<Jump>> {
         // "Board 2" could be a mistyped pair, unless its place or its shape shows otherwise.
         let apart = header.is_some_and(|header| index <= header) || (in_cells && !row.has_cells());
         let (words, numbers) = row.words_and_numbers();
-        if words == 0 || (words <= numbers && !apart) {
+        if words == 0 || (words <= numbers && (numbers > 1 || !apart)) {
             return Err(row.unreadable());
         }
     }
@@ -61,10 +64,6 @@ impl Row<'_> {
     }
 
     fn pair(&self) -> Option<(u64, u64)> {
-        // Spreadsheets write 4 as 4.0 or 4.00; 4.000 might be four thousand.
-        let square = |field: &str| {
-            field.strip_suffix(".0").or(field.strip_suffix(".00")).unwrap_or(field).parse().ok()
-        };
         let mut fields = self.fields();
         let pair = (square(fields.next()?)?, square(fields.next()?)?);
         fields.next().is_none().then_some(pair)
@@ -111,7 +110,22 @@ impl Row<'_> {
     }
 
     fn unreadable(&self) -> Error {
-        Error::invalid(self.text.trim(), "a jump", "write two squares from 0 up, such as 4,14")
-            .on_line(self.line)
+        let advice = match self.fields().count() {
+            ..=2 => "write two squares from 0 up, such as 4,14".to_owned(),
+            count => format!("it has {count} fields; keep only the two squares, as in 4,14"),
+        };
+        Error::invalid(self.text.trim(), "a jump", advice).on_line(self.line)
     }
+}
+
+/// Programs also write 38 as 38.0 or 3.8E+01. But 4.000 may be four thousand, and 1.2E+03 may have
+/// been 1234.
+fn square(field: &str) -> Option<u64> {
+    let Literal { value, last_place } = literal::decimal(field).ok()?;
+    let grouped = field
+        .rsplit_once('.')
+        .is_some_and(|(_, places)| places.len() == 3 && literal::is_digits(places));
+    let value = value.reduced();
+    let certain = value.is_integer() && !grouped && last_place <= Fraction::integer(1);
+    value.numer().to_u64().filter(|_| certain)
 }

@@ -68,7 +68,7 @@ impl Axis {
             .unwrap_or(10);
         let step = digit as f64 * 10f64.powi(exponent);
         let first = (low / step).floor() as i64;
-        Self { first, last: ((high / step - 1e-9).ceil() as i64).max(first + 1), digit, exponent }
+        Self { first, last: ((high / step - 0.01).ceil() as i64).max(first + 1), digit, exponent }
     }
 
     /// Where `value` lies, from 0 at the start of the axis to 1 at its end.
@@ -109,9 +109,10 @@ impl<'a> Layout<'a> {
             let half = series.bar_width.unwrap_or(0.0) / 2.0;
             series.points.iter().flat_map(move |(x, _)| [(x - half).max(0.0), x + half])
         };
+        // A chart about a level is drawn around it, and any other from zero.
         let level = if let Some(Mark::Horizontal(y, _)) = chart.mark { y } else { 0.0 };
         let x = Axis::covering(chart.series.iter().flat_map(edges), 5.0);
-        Self { x, y: Axis::covering(points().map(|&(_, y)| y).chain([0.0, level]), 0.0), chart }
+        Self { x, y: Axis::covering(points().map(|&(_, y)| y).chain([level]), 0.0), chart }
     }
 
     pub fn points(&self, series: &Series) -> Vec<(f64, f64)> {

@@ -47,7 +47,7 @@ fn table(table: &Table) -> String {
         |cells: &Vec<Prose>| cells.iter().map(prose).collect::<Vec<_>>().join(" & ") + " \\\\\n";
     let (header, rows) = (row(&table.header), table.rows.iter().map(row).collect::<String>());
     format!(
-        "\\begin{{longtable}}{{{columns}}}\n\\toprule\n{header}\\midrule\n\\endhead\n{rows}\\bottomrule\n\\end{{longtable}}"
+        "\\begin{{center}}\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}\\end{{center}}"
     )
 }
 

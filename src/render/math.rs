@@ -46,8 +46,14 @@ impl Math {
     pub fn text(&self) -> String {
         match self {
             Self::Row(items) => {
-                let spell = |(index, item): (usize, &Self)| match (item, items.get(index + 1)) {
-                    (Self::Fraction(_), Some(Self::Symbol('·'))) => format!("({})", item.text()),
+                let in_product = |index: usize| {
+                    items[index.saturating_sub(1)..]
+                        .iter()
+                        .take(3)
+                        .any(|item| *item == Self::Symbol('·'))
+                };
+                let spell = |(index, item): (usize, &Self)| match item {
+                    Self::Fraction(_) if in_product(index) => format!("({})", item.text()),
                     _ => item.text(),
                 };
                 items.iter().enumerate().map(spell).collect()

@@ -13,7 +13,7 @@ mod tikz;
 
 pub use document::Document;
 pub use text::Screen;
-pub(crate) use text::shorten_digits;
+pub(crate) use text::{Text, shorten_digits};
 
 /// A format for a [`Document`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Document {
     /// The whole document in one format.
     pub fn render(&self, markup: Markup) -> String {
         match markup {
-            Markup::Text(screen) => text::render(self, screen),
+            Markup::Text(screen) => Text(self, screen).to_string(),
             Markup::Markdown => markdown::render(self),
             Markup::Latex => latex::render(self),
             Markup::Html => html::render(self),

@@ -1,5 +1,7 @@
 //! Text for a terminal or a pipe.
 
+use std::fmt;
+
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter, WrapAlgorithm};
@@ -23,16 +25,26 @@ pub struct Screen {
     pub shorten: bool,
 }
 
-pub(super) fn render(document: &Document, screen: Screen) -> String {
-    let mut writer = Writer { screen, shortened: false };
-    let title =
-        document.title.iter().map(|title| writer.underlined(title, "=")).collect::<Vec<_>>();
-    let mut blocks: Vec<_> =
-        title.into_iter().chain(document.blocks.iter().map(|block| writer.block(block))).collect();
-    if writer.shortened {
-        blocks.push("Long numbers are shortened; --full prints them whole.".to_owned());
+/// A document as text. It is written piece by piece, since a table may run to gigabytes.
+pub(crate) struct Text<'a>(pub &'a Document, pub Screen);
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut writer = Writer { screen: self.1, shortened: false };
+        if let Some(title) = &self.0.title {
+            writeln!(f, "{}\n", writer.underlined(title, "="))?;
+        }
+        for (index, block) in self.0.blocks.iter().enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            writer.block(f, block)?;
+        }
+        if writer.shortened {
+            writeln!(f, "\nLong numbers are shortened; --full prints them whole.")?;
+        }
+        Ok(())
     }
-    blocks.join("\n\n") + "\n"
 }
 
 /// The first and the last `kept` digits of a longer number.
@@ -46,16 +58,17 @@ struct Writer {
 }
 
 impl Writer {
-    fn block(&mut self, block: &Block) -> String {
-        match block {
+    fn block(&mut self, f: &mut fmt::Formatter<'_>, block: &Block) -> fmt::Result {
+        let text = match block {
             Block::Heading(heading) => self.underlined(heading, "-"),
             Block::Paragraph(prose) => wrap(&self.prose(prose, MAX_DIGITS), "", ""),
             Block::Equation(math) => wrap(&math.text(), "    ", "        "),
-            Block::Table(table) => self.table(table),
+            Block::Table(table) => return self.table(f, table),
             Block::Chart(chart) => {
                 format!("{}\n\n{}", plot::draw(chart), wrap(&chart.caption, "", ""))
             }
-        }
+        };
+        writeln!(f, "{text}")
     }
 
     fn underlined(&self, text: &str, line: &str) -> String {
@@ -105,50 +118,45 @@ impl Writer {
         text.split_inclusive(|symbol: char| !symbol.is_ascii_digit()).map(shorten).collect()
     }
 
-    fn table(&mut self, table: &Table) -> String {
-        let max_digits = if table.header.is_empty() { MAX_DIGITS } else { MAX_DIGITS_IN_ROWS };
+    fn table(&mut self, f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
         let header = Some(&table.header).filter(|header| !header.is_empty());
-        let rows: Vec<Vec<_>> = header
-            .into_iter()
-            .chain(&table.rows)
-            .map(|row| row.iter().map(|cell| self.prose(cell, max_digits)).collect())
-            .collect();
-        // Measuring a huge number takes long, and its width does not matter.
-        let measure = |cell: &String| {
-            if cell.len() > 4 * MAX_COLUMN_WIDTH { cell.len() } else { display_width(cell) }
-        };
-        let width = |column: usize| {
-            let padded =
-                |row: &&Vec<String>| table.align[column] == Align::Right || column + 1 < row.len();
-            rows.iter()
-                .filter(padded)
-                .filter_map(|row| row.get(column))
-                .map(measure)
-                .filter(|&width| width <= MAX_COLUMN_WIDTH)
-                .max()
-        };
-        let widths: Vec<_> =
-            (0..table.align.len()).map(|column| width(column).unwrap_or(0)).collect();
+        let max_digits = if header.is_some() { MAX_DIGITS_IN_ROWS } else { MAX_DIGITS };
+        let rows = header.into_iter().chain(&table.rows);
 
-        let mut text = String::new();
-        for (index, row) in rows.into_iter().enumerate() {
-            for (column, mut cell) in row.into_iter().enumerate() {
-                let padding = " ".repeat(widths[column].saturating_sub(measure(&cell)));
+        let mut widths = vec![0; table.align.len()];
+        for row in rows.clone() {
+            for (column, cell) in row.iter().enumerate() {
+                let padded = table.align[column] == Align::Right || column + 1 < row.len();
+                let width = width(&self.prose(cell, max_digits)).filter(|_| padded);
+                widths[column] = widths[column].max(width.unwrap_or(0));
+            }
+        }
+        for (index, row) in rows.enumerate() {
+            let mut line = String::new();
+            for (column, cell) in row.iter().enumerate() {
+                let mut cell = self.prose(cell, max_digits);
+                let padding = " "
+                    .repeat(width(&cell).map_or(0, |width| widths[column].saturating_sub(width)));
                 if index == 0 && header.is_some() {
                     cell = self.paint(Tone::Key, &cell);
                 }
-                text.extend(if table.align[column] == Align::Left {
-                    [&*cell, &*padding, "  "]
-                } else {
-                    [&*padding, &*cell, "  "]
+                line.extend(match table.align[column] {
+                    Align::Left => [&*cell, &*padding, "  "],
+                    Align::Right => [&*padding, &*cell, "  "],
                 });
             }
-            text.truncate(text.trim_end_matches(' ').len());
-            text.push('\n');
+            writeln!(f, "{}", line.trim_end())?;
         }
-        text.pop();
-        text
+        Ok(())
     }
+}
+
+/// The width of a cell that is narrow enough to be aligned.
+fn width(cell: &str) -> Option<usize> {
+    // Measuring a huge number would take long.
+    (cell.len() <= 4 * MAX_COLUMN_WIDTH)
+        .then(|| display_width(cell))
+        .filter(|&width| width <= MAX_COLUMN_WIDTH)
 }
 
 fn wrap(text: &str, first_indent: &str, indent: &str) -> String {

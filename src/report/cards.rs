@@ -30,7 +30,7 @@ pub struct CardsRequest {
 
 /// Counts the deals of each deck in `range`, and reports what `request` asks for.
 pub fn cards(range: DeckRange, request: &CardsRequest, layout: Layout) -> Result<Report> {
-    layout.check_tables([("--steps", request.steps), ("--deals", request.deals)])?;
+    layout.check_tables([request.steps, request.deals])?;
     let (largest, decks) = (range.last.cards(), range.decks().len());
     let numbers = 3.0 + if request.steps { f64::from(largest) } else { 0.0 };
     let what = if decks == 1 {
@@ -46,8 +46,12 @@ pub fn cards(range: DeckRange, request: &CardsRequest, layout: Layout) -> Result
     let records =
         map_in_order(cards::table(range)?.into_iter(), |counts| Record::new(&counts, request))?;
     Ok(match layout {
-        Layout::Text(screen) => Report::text(&document(records, request), screen),
+        Layout::Text(screen) => Report::text(document(records, request), screen),
         Layout::Json => Report::json(records),
+        // The last deck's steps include those of all the others.
+        Layout::Csv if request.steps => {
+            Report::csv(records.last().into_iter().flat_map(Record::rows))
+        }
         Layout::Csv => Report::csv(records.iter().flat_map(Record::rows)),
     })
 }

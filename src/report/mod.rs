@@ -18,7 +18,7 @@ pub use dice::{DiceRequest, dice};
 pub use stress::stress;
 pub use survey::survey;
 
-use crate::render::{Document, Markup, Screen};
+use crate::render::{Document, Screen, Text};
 use crate::{Error, Result};
 
 /// The form of a report.
@@ -33,16 +33,13 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// CSV has room for one table. Each pair is an option and whether it was given.
-    fn check_tables(self, options: [(&str, bool); 2]) -> Result<()> {
-        match options {
-            [(first, true), (second, true)] if self == Self::Csv => Err(Error::invalid(
-                format_args!("{first} {second}"),
-                "one table",
-                "CSV holds only one, so ask for each in turn, or use JSON",
-            )),
-            _ => Ok(()),
+    fn check_tables(self, asked_for: [bool; 2]) -> Result<()> {
+        if self == Self::Csv && asked_for == [true; 2] {
+            return Err(Error::Conflict(
+                "CSV holds one table, and two are asked for: ask for each in turn, or use JSON",
+            ));
         }
+        Ok(())
     }
 }
 
@@ -56,14 +53,14 @@ pub struct Report {
 
 #[derive(Clone, Debug)]
 enum Body {
-    Text(String),
+    Text(Document, Screen),
     Json(Vec<String>),
     Csv(Vec<Vec<String>>),
 }
 
 impl Report {
-    fn text(document: &Document, screen: Screen) -> Self {
-        Self { body: Body::Text(document.render(Markup::Text(screen))), passed: true }
+    fn text(document: Document, screen: Screen) -> Self {
+        Self { body: Body::Text(document, screen), passed: true }
     }
 
     fn json(records: impl IntoIterator<Item = impl Serialize>) -> Self {
@@ -86,7 +83,7 @@ impl Report {
     /// Writes the whole report.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         match &self.body {
-            Body::Text(text) => out.write_all(text.as_bytes()),
+            Body::Text(document, screen) => write!(out, "{}", Text(document, *screen)),
             Body::Json(lines) => lines.iter().try_for_each(|line| writeln!(out, "{line}")),
             Body::Csv(rows) => {
                 let mut writer = csv::Writer::from_writer(out);

@@ -53,7 +53,7 @@ pub fn stress(stress: &Stress, layout: Layout) -> Report {
                 "verdict".into(),
                 Prose::toned(if failure.is_some() { Tone::Bad } else { Tone::Good }, verdict),
             ]);
-            facts.row(["passed", &counted(stress.inputs, "input")]);
+            facts.row(["tried", &counted(stress.inputs, "input")]);
             if let Some(((input, error), tightest)) = worst.zip(tightest) {
                 facts.row(["worst input", &input]);
                 facts.row(["its error", &format!("relative {error}")]);
@@ -65,7 +65,7 @@ pub fn stress(stress: &Stress, layout: Layout) -> Report {
                 document.plain(failure.input.to_string().trim_end());
                 document.plain(&failure.message);
             }
-            Report::text(&document, screen)
+            Report::text(document, screen)
         }
     };
     report.passing(failure.is_none())

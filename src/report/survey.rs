@@ -14,7 +14,7 @@ use crate::render::document::{Prose, Table, Tone};
 /// Reports a survey that was made with `options`. It passes if no input misses the tolerance.
 pub fn survey(survey: &Survey, options: &Options, layout: Layout) -> Result<Report> {
     let report = match layout {
-        Layout::Text(screen) => Report::text(&document(survey, options)?, screen),
+        Layout::Text(screen) => Report::text(document(survey, options)?, screen),
         Layout::Json => {
             let run = |run: &SurveyRun| {
                 json!({

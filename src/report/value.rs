@@ -23,7 +23,7 @@ impl Spelling<'_> {
         Cost::printing(bits) * 2.0
             + self.digits.cost()
             + residue
-            + Cost { nanos: 20_000.0, bytes: 1000.0 }
+            + Cost { nanos: 20_000.0, bytes: 400.0 }
     }
 
     pub fn spell(self, value: &BigRational) -> Result<Value> {
@@ -80,7 +80,7 @@ pub(crate) struct FloatRun {
 }
 
 impl FloatRun {
-    pub(super) const COST: Cost = Cost { nanos: 30_000.0, bytes: 1500.0 };
+    pub(super) const COST: Cost = Cost { nanos: 30_000.0, bytes: 1200.0 };
 
     pub fn new(run: &Run) -> Self {
         let measured =

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_rational::BigRational;
 
 use crate::number::{Fraction, Polynomial, big};
+use crate::{Error, Result};
 
 /// A number that the recurrence can run in.
 pub trait Number: Clone {
@@ -25,8 +26,9 @@ pub trait Number: Clone {
 ///
 /// ```
 /// use exact_explorer::solve::Sweep;
-/// let (a, b) = Sweep::new(vec![(1, 0.5)], (0.5, 1.0), |_| (0.0, 0.0)).nth(1).unwrap();
+/// let (a, b) = Sweep::new(vec![(1, 0.5)], (0.5, 1.0), |_| (0.0, 0.0))?.nth(1).unwrap();
 /// assert_eq!(b / (1.0 - a), 6.0);
+/// # Ok::<(), exact_explorer::Error>(())
 /// ```
 pub struct Sweep<T: Number> {
     terms: Vec<(usize, T::Weight)>,
@@ -39,15 +41,24 @@ impl<T: Number> Sweep<T> {
     /// Each sum starts at `constant` and takes the `terms` (j, pⱼ) in the order given.
     /// `beyond(k)` is x(n + 1 + k), the value past the end.
     ///
-    /// # Panics
-    ///
-    /// If a j is 0. Fold such a term into the others first.
+    /// No j may be 0: fold such a term into the others first.
     pub fn new(
         terms: Vec<(usize, T::Weight)>,
         constant: T,
         beyond: impl FnMut(usize) -> T,
+    ) -> Result<Self> {
+        if terms.iter().any(|&(j, _)| j == 0) {
+            return Err(Error::invalid(0, "a move for a sweep", "it makes x(i) depend on itself"));
+        }
+        Ok(Self::forward(terms, constant, beyond))
+    }
+
+    /// The same, for moves that are known to be positive.
+    pub(crate) fn forward(
+        terms: Vec<(usize, T::Weight)>,
+        constant: T,
+        beyond: impl FnMut(usize) -> T,
     ) -> Self {
-        assert!(terms.iter().all(|&(j, _)| j > 0), "a move of 0 makes x(i) depend on itself");
         let longest = terms.iter().map(|&(j, _)| j).max().unwrap_or(1);
         Self { terms, constant, recent: (0..longest).map(beyond).collect() }
     }

@@ -31,10 +31,8 @@ pub struct AuditRequest {
 pub fn audit(range: &GameRange, request: &AuditRequest, layout: Layout) -> Result<Report> {
     let (game, options) = (range.last(), &request.options);
     if range.count() > 1 && (request.given.is_some() || request.steps) {
-        return Err(Error::invalid(
-            mean::describe(range),
-            "one game",
-            "a given value and the steps belong to a single n",
+        return Err(Error::Conflict(
+            "a given value and the steps belong to one game: give one n, not a range",
         ));
     }
     let steps = request.steps.then(|| steps(game, options)).transpose()?;
@@ -69,10 +67,10 @@ pub fn audit(range: &GameRange, request: &AuditRequest, layout: Layout) -> Resul
         .all(|run| run.within_tolerance);
     let report = match layout {
         Layout::Text(screen) if range.count() > 1 => {
-            Report::text(&text::range(range, &records, options), screen)
+            Report::text(text::range(range, &records, options), screen)
         }
         Layout::Text(screen) => {
-            Report::text(&text::single(&records[0], audited.as_ref(), options)?, screen)
+            Report::text(text::single(&records[0], audited.as_ref(), options)?, screen)
         }
         Layout::Json => Report::json(records),
         Layout::Csv => Report::csv(records.iter().flat_map(Record::rows)),

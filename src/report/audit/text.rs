@@ -48,8 +48,8 @@ pub(super) fn single(
     document.table(results);
     document.table(details);
 
-    if record.runs[0].printing_explains == Some(true) {
-        let advice = if record.runs[0].within_tolerance { "" } else { " Print more of them." };
+    if let Some(given) = record.runs.iter().find(|run| run.printing_explains == Some(true)) {
+        let advice = if given.within_tolerance { "" } else { " Print more of them." };
         document.plain(format!("The given value is f(0) rounded correctly to the digits printed: too few digits explain all of its error.{advice}"));
     }
     if let Some(audit) = audit {

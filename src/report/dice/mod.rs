@@ -60,10 +60,11 @@ impl DiceRequest {
         let (bits, spelling) = (mean::answer_bits(game), self.spelling());
         let mut cost = spelling.cost(bits) + FloatRun::COST;
         if self.steps {
-            let fractions = if game.is_board() { 1.0 } else { 3.0 };
+            // A(i) and B(i) have half the length of f(i), on average.
+            let numbers = if game.is_board() { 2.0 } else { 4.0 };
             cost = cost
                 + mean::steps_cost(game, self.method)
-                + (Cost::printing(bits) * fractions + self.digits.cost()) * game.goal() as f64;
+                + (Cost::printing(bits) * numbers + self.digits.cost()) * game.goal() as f64;
         }
         if self.stats {
             cost = cost
@@ -86,8 +87,7 @@ impl DiceRequest {
 
 /// Solves each game in `range`, and reports what `request` asks for.
 pub fn dice(range: &GameRange, request: &DiceRequest, layout: Layout) -> Result<Report> {
-    layout
-        .check_tables([("--steps", request.steps), ("--dist", request.distribution.is_some())])?;
+    layout.check_tables([request.steps, request.distribution.is_some()])?;
     let is_walk = matches!(Route::of(range.last()), Route::Walk(_));
     let floats = if is_walk { Runs::cost(range, &[Recipe::USUAL])? } else { Cost::default() };
     let each_cost = request.cost(range.last())?;
@@ -101,7 +101,7 @@ pub fn dice(range: &GameRange, request: &DiceRequest, layout: Layout) -> Result<
     };
     let records = mean::map_expectations(range, request.method, each_cost, record)?;
     Ok(match layout {
-        Layout::Text(screen) => Report::text(&text::document(range, records, request), screen),
+        Layout::Text(screen) => Report::text(text::document(range, records, request), screen),
         Layout::Json => Report::json(records),
         Layout::Csv => Report::csv(records.iter().flat_map(|record| csv::rows(record, request))),
     })

@@ -54,7 +54,9 @@ fn describe(document: &mut Document, record: Record, request: &DiceRequest) {
     if let Some(value) = record.expected {
         let nearest = value.f64.clone();
         value_facts(&mut facts, "f(0)", value, request);
-        facts.row(["f64", &nearest, "the nearest to f(0)"]);
+        let remark =
+            if nearest == "inf" { "f(0) is past the range of f64" } else { "the nearest to f(0)" };
+        facts.row(["f64", &nearest, remark]);
         if let Some(run) = record.textbook {
             facts.row([
                 "textbook",

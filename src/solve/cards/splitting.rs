@@ -121,7 +121,7 @@ fn cancel(a: Factored, b: Factored) -> (Factored, Factored) {
 }
 
 fn expand(factored: &Factored) -> BigUint {
-    const CHUNK_BITS: u64 = 1024;
+    const CHUNK_BITS: u64 = 4096;
     let (mut chunks, mut chunk, mut word) = (Vec::new(), BigUint::one(), 1u64);
     for prime in factored
         .iter()

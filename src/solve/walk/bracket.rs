@@ -38,8 +38,9 @@ impl Walk {
         let terms =
             self.moves.iter().map(|(j, ways)| Some((*j, weight(ways)?))).collect::<Option<_>>()?;
         let constants = (AtLeast(0), AtLeast(weight(&self.reset)? / 2));
-        let (AtLeast(s), AtLeast(a)) = Sweep::new(terms, constants, |_| (AtLeast(ONE), AtLeast(0)))
-            .nth(self.goal as usize - 1)?;
+        let (AtLeast(s), AtLeast(a)) =
+            Sweep::forward(terms, constants, |_| (AtLeast(ONE), AtLeast(0)))
+                .nth(self.goal as usize - 1)?;
         (s > 0)
             .then(|| [ONE - a, s].map(|s| Fraction::new(&self.rolls * (ONE - s), &self.reset * s)))
     }

@@ -101,7 +101,7 @@ impl<'a> Cleared<'a> {
             .iter()
             .rev()
             .map(|(j, ways)| (*j, Chance { ways: ways.clone(), total: self.total.clone() }));
-        Sweep::new(terms.collect(), zero, beyond)
+        Sweep::forward(terms.collect(), zero, beyond)
     }
 
     pub fn cursor(self) -> Cursor<'a> {

@@ -40,7 +40,7 @@ impl<'a> Leap<'a> {
             Cost::product(bits / 2.0 + padding) * 3.0 + Cost::product(padding) * 8.0 * squarings;
         (passes * (self.taps.operations() + 8) as f64
             + products
-            + Cost::integer(bits + padding) * 7.0)
+            + Cost::integer(bits + padding) * 6.0)
             * order
     }
 

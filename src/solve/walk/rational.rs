@@ -18,7 +18,7 @@ impl Walk {
         let terms =
             self.merged_moves().map(|(j, ways)| (j, self.folded(&ways).reduced())).collect();
         let constants = (self.folded(&self.reset).reduced(), self.folded(&self.rolls).reduced());
-        Sweep::new(terms, constants, |_| (BigRational::zero(), BigRational::zero()))
+        Sweep::forward(terms, constants, |_| (BigRational::zero(), BigRational::zero()))
     }
 
     pub(super) fn rational_cost(&self) -> Cost {

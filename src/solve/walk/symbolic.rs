@@ -81,7 +81,7 @@ pub fn symbolic(game: &Game) -> Result<Symbolic> {
     let monomial = |ways| Polynomial::new([BigInt::ZERO, BigInt::from(ways)]);
     let terms = walk.merged_moves().map(|(j, ways)| (j, monomial(ways))).collect();
     let (zero, one) = (Polynomial::default(), Polynomial::new([1]));
-    let mut sweep = Sweep::new(terms, (zero.clone(), monomial(walk.reset.clone())), |_| {
+    let mut sweep = Sweep::forward(terms, (zero.clone(), monomial(walk.reset.clone())), |_| {
         (one.clone(), zero.clone())
     });
     let (s, a) = sweep.nth(walk.goal as usize - 1).unwrap_or_default();

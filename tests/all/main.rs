@@ -1,0 +1,16 @@
+//! All integration tests, in one binary. The oracles share no code with the library.
+
+mod audit;
+mod cards;
+mod dice;
+mod docs;
+mod explain;
+mod files;
+mod handouts;
+mod judge;
+mod numbers;
+mod oracle;
+mod parsers;
+mod snapshots;
+mod stress;
+mod support;

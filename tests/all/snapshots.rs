@@ -1,0 +1,175 @@
+//! Locks the output, the help and the messages of the command line.
+
+use crate::support::{exact, piped, snapshot};
+
+fn transcript(lines: impl IntoIterator<Item = String>) -> String {
+    let entry = |line: String| {
+        let output = exact(&line);
+        assert_eq!((output.code, &*output.stderr), (0, ""), "{line}");
+        format!("$ exact {line}\n{}\n", output.stdout)
+    };
+    lines.into_iter().map(entry).collect()
+}
+
+fn in_each_format(command: &str, calls: &[&str]) {
+    for format in ["text", "json", "csv"] {
+        let lines = calls.iter().map(|call| format!("{command} {call} --format {format}"));
+        snapshot(&format!("{command}_{format}"), &transcript(lines));
+    }
+}
+
+#[test]
+fn dice() {
+    let calls = [
+        "3d2 -n 500 --reset 2,2,2",
+        "3d2 -n 2..5 --reset 1,1,1 --mod 101 --digits 6",
+        "3d2 -n 4 --reset 1,1,1 --steps",
+        "3d2 -n 4 --reset 1,1,1 --dist 3",
+        "3d2 -n 4 --reset 1,1,1 --stats --symbolic --simulate 1000 --seed 5",
+        "d2 --reach 4 --jump 3:1 --steps",
+        "2d2 --reach 1..4 --overshoot stay",
+        "2d6 --reach 10 --overshoot stay --stats",
+        "d2 -n 3 --reset 1 --reset-total 2",
+    ];
+    in_each_format("dice", &calls);
+}
+
+#[test]
+fn cards() {
+    in_each_format("cards", &["60", "2..8 --mod 7", "8 --steps", "4 --deals"]);
+}
+
+#[test]
+fn audit() {
+    let calls = [
+        "3d2 -n 500 --reset 2,2,2",
+        "d3 -n 3 --reset 2 --float f16 --fma --steps",
+        "3d2 -n 582..588 --reset 2,2,2 --float f64",
+        "3d2 -n 0 --reset 1,1,1 --value 1.142857",
+        "--preset cherry-o --value nan",
+        "--all --float f64",
+    ];
+    in_each_format("audit", &calls);
+}
+
+#[test]
+fn help() {
+    let commands = [
+        "",
+        "dice",
+        "cards",
+        "audit",
+        "explain",
+        "explain dice",
+        "explain cards",
+        "judge",
+        "judge solve",
+        "judge validate",
+        "judge check",
+        "judge gen",
+        "judge stress",
+        "completions",
+    ];
+    let help = transcript(commands.map(|command| format!("{command} --help")));
+    assert_eq!(help.matches("\nExample").count(), commands.len());
+    snapshot("help", &help);
+    assert_eq!(exact("--version").stdout, format!("exact {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(exact("completions zsh").stdout.contains("--reset-total"));
+}
+
+#[test]
+fn bad_arguments() {
+    let entry = |line: &str| {
+        let output = exact(line);
+        assert_eq!((output.code, &*output.stdout), (2, ""), "{line}");
+        format!("$ exact {line}\n{}\n\n", output.stderr.split("\n\n").next().unwrap().trim_end())
+    };
+    snapshot(
+        "bad_arguments",
+        &include_str!("../cases/bad-arguments.txt").lines().map(entry).collect::<String>(),
+    );
+}
+
+fn messages(code: i32, calls: &[(&str, &[&str])]) -> String {
+    let entry = |line: &str, file: &str| {
+        let output = piped(line, file);
+        assert_eq!((output.code, &*output.stdout), (code, ""), "{line} < {file:?}");
+        format!("$ exact {line} < {file:?}\n{}\n", output.stderr)
+    };
+    calls.iter().flat_map(|(line, files)| files.iter().map(|file| entry(line, file))).collect()
+}
+
+#[test]
+fn bad_files() {
+    let dice = [
+        "",
+        "2\n0 2 2 2 1 1 1\n",
+        "1\n0 2 2 2 1 1 1\n0 2 2 2 1 1 1\n",
+        "2\n0 2 2 2 1 1 1\n0 6 6",
+        "1\n-1 2 2 2 1 1 1",
+        "1\n0 2 0 2 1 1 1",
+        "1\n0 2 2 2 1 3 1",
+        "1\n0 1 1 1 1 1 1",
+        "1\n999999999 6 6 6 1 1 1",
+    ];
+    let jumps = ["from,to\n", "4,14\n9,3l\n", "Jumps to and from squares\n4,14\n"];
+    let calls = [
+        ("judge solve dice", &dice[..]),
+        ("judge solve cards", &["2\n4\n7\n", "two\n"]),
+        ("dice d6 -n 30 --jumps -", &jumps),
+    ];
+    snapshot("bad_files", &messages(2, &calls));
+}
+
+#[test]
+fn invalid_inputs() {
+    let dice = [
+        "301\n",
+        "1\n501 2 2 2 1 1 1\n",
+        "1\n0 2 7 2 1 1 1\n",
+        "1\n0 2 2 2 1 1 3\n",
+        "1\n0 2 2 2 1 1\n",
+        "1\n0  2 2 2 1 1 1\n",
+        "1\n0\t2 2 2 1 1 1\n",
+    ];
+    let cards = [
+        "",
+        "0\n",
+        "\u{feff}1\n2\n",
+        "1\r\n2\r\n",
+        "1\n2",
+        "1\n2\n\n",
+        "2\n2\n",
+        "1\n\n2\n",
+        "1\n 2\n",
+        "1\n2 \n",
+        "1\n02\n",
+        "1\n+2\n",
+        "1\n2.0\n",
+        "1\n3\n",
+    ];
+    snapshot(
+        "invalid_inputs",
+        &messages(3, &[("judge validate dice", &dice), ("judge validate cards", &cards)]),
+    );
+}
+
+#[test]
+fn verdicts() {
+    let wrong = [
+        ("judge check dice dice.in -", &["1.142857"][..]),
+        ("judge check cards cards.in -", &["1 0 1 3 -998244351 1", "1 0 2"]),
+    ];
+    let malformed = [
+        ("judge check dice dice.in -", &["", "nan", "1e999999999", "\x1b[2J"][..]),
+        ("judge check cards cards.in -", &["1.0"]),
+    ];
+    let right = [
+        ("judge check dice dice.in dice.ans", &[""][..]),
+        ("judge check cards cards.in cards.ans", &[""]),
+    ];
+    snapshot(
+        "verdicts",
+        &[messages(0, &right), messages(1, &wrong), messages(2, &malformed)].concat(),
+    );
+}
