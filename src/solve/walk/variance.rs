@@ -61,8 +61,8 @@ impl Cleared<'_> {
         (self.fraction(value), self.fraction(slope))
     }
 
-    /// E[T] and E[T²]. The tails have the generating function U(z) = (1 − S)/(1 − z + P·z·S), with
-    /// E[T] = U(1) and E[T²] = 2·U′(1) + U(1).
+    /// E(T) and E(T²). The tails have the generating function U(z) = (1 − S)/(1 − z + P·z·S), with
+    /// E(T) = U(1) and E(T²) = 2·U′(1) + U(1).
     fn moments_with_resets(&self) -> (Fraction, Fraction) {
         let (s, slope) = self.value_and_slope();
         let p = self.walk.folded(&self.walk.reset);
@@ -72,8 +72,8 @@ impl Cleared<'_> {
         (mean.clone(), derivative.times_power_of_two(1) + &mean)
     }
 
-    /// E[T] and E[T²]. For the final total X, Wald's identities are E[X] = μ·E[T] and
-    /// E[(X − μ·T)²] = σ²·E[T], where μ and σ² belong to one move.
+    /// E(T) and E(T²). For the final total X, Wald's identities are E(X) = μ·E(T) and
+    /// E((X − μ·T)²) = σ²·E(T), where μ and σ² belong to one move.
     fn moments_by_wald(&self) -> (Fraction, Fraction) {
         let move_moment = |power| {
             let sum: BigUint =
