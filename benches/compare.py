@@ -134,6 +134,7 @@ def rows() -> Iterator[Row]:
     games = [("3d6", "6,6,6", "2,3,4", power) for power in (5, 6, 7)]
     games += [("3d6", "6,6,6", "1,1,1", 6), ("d4+d5+d7", "4,5,7", "4,1,6", 6)]
     games += [("d100", "100", "50", 5), ("5d10", "10,10,10,10,10", "1,2,3,4,5", 5)]
+    games += [("d1000", "1000", "500", 4)]
     for pool, sides, reset, power in games:
         words = ["dice", pool, "--reset", reset, "-n", f"1e{power}"]
         peer = flint("flint-dice", str(10**power), sides, reset)

@@ -96,7 +96,7 @@ pub fn narrowest(audit: &Audit, formula: Formula, options: &Options) -> Result<O
     for format in Format::ALL {
         let recipe = Recipe { format, formula, fused: options.fused };
         let within = match audit.runs.iter().find(|run| run.recipe == recipe) {
-            Some(run) => run.measure.within_tolerance,
+            Some(run) => options.tolerance.accepts(&run.measure.deviation),
             None => {
                 Runs::cost(&range, &[recipe])?.check(format_args!("trying {recipe}"))?;
                 Runs::new(&range, vec![recipe])?.measure(

@@ -24,7 +24,7 @@ impl Given {
         Measure::new(&self.value, &expected.into(), Format::F64, tolerance)
     }
 
-    /// Whether there is an error, and printing the exact value with so few digits would cause it too.
+    /// Whether there is an error, and it is at most half a unit in the last printed place.
     pub fn printing_explains(&self, measure: &Measure) -> bool {
         measure
             .deviation
@@ -47,7 +47,13 @@ impl FromStr for Given {
                 let advice = "write it as 1.25, 1.25e-3, 0x1.4p+0, inf or nan";
                 let literal = literal::decimal_or_hex(text)
                     .map_err(|flaw| Error::invalid(text, "a value", flaw.advice(advice)))?;
-                (Extended::Finite(literal.value), literal.last_place.times_power_of_two(-1))
+                // A hex float is printed with no rounding.
+                let rounding = if text.contains(['x', 'X']) {
+                    Fraction::default()
+                } else {
+                    literal.last_place.times_power_of_two(-1)
+                };
+                (Extended::Finite(literal.value), rounding)
             }
         };
         Ok(Self { text: text.to_owned(), value, rounding })

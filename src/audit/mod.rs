@@ -170,5 +170,5 @@ impl Runs {
 }
 
 fn walk(game: &Game) -> Result<Walk> {
-    Walk::new(game, "the float formulas are defined")
+    Walk::required(game, "the float formulas are defined")
 }

@@ -34,7 +34,7 @@ pub(super) fn derive(document: &mut Document, game: &Game, steps: &[Step]) -> Re
 fn equations(document: &mut Document, game: &Game, steps: &[Step]) {
     document.heading("One equation for each square");
     document.say(format!(
-        "Let $f(i)$ be the expected number of rounds still to play from square $i$, so that $f({}) = 0$. We want $f(0)$. From any other square we play one round, and carry on from wherever it leaves us. At the start:",
+        "Let $f(i)$ be the expected number of rounds still to play from square $i$, that is, with a total of $i$. Then $f({}) = 0$. We want $f(0)$. From any other square we play one round, and carry on from wherever it leaves us; a roll that ends the game adds no term. At the start:",
         game.goal()
     ));
     document.equation(FirstStep::new(game, 0).in_symbols());
@@ -54,13 +54,18 @@ fn equations(document: &mut Document, game: &Game, steps: &[Step]) {
             candidates.find_map(|square| Some((square, takes_jump(square)?)))
         {
             let direction = if upward { "forward" } else { "back" };
-            document.say(format!("From square {square} a roll can land on {from}, which leads {direction} to {to}. So $f({to})$ stands where $f({from})$ would:"));
+            let effect = if to == game.goal() {
+                "That ends the game, so the roll adds no term".to_owned()
+            } else {
+                format!("So $f({to})$ stands where $f({from})$ would")
+            };
+            document.say(format!("From square {square} a roll can land on {from}, which leads {direction} to {to}. {effect}:"));
             document.equation(FirstStep::new(game, square).in_symbols());
             shown.push(square);
         }
     }
     if let Some(last) = steps.last().filter(|last| !shown.contains(&last.i)) {
-        document.say(format!("Square {} is the last on which a round can start. A roll that ends the game adds no term:", last.i));
+        document.say(format!("Square {} is the last on which a round can start:", last.i));
         document.equation(FirstStep::new(game, last.i).in_symbols());
     }
 }
@@ -68,7 +73,7 @@ fn equations(document: &mut Document, game: &Game, steps: &[Step]) {
 fn solution(document: &mut Document, steps: &[Step], mean: &BigRational) {
     document.heading("The answer");
     document.say(format!(
-        "A round can start on {}, and each gives one linear equation. Where play can come back to a square, no order lets us solve them one at a time, so we solve them together, in exact arithmetic:",
+        "A round can start on {}, and each gives one linear equation. Solving them together, in exact arithmetic, gives",
         counted(steps.len() as u64, "square")
     ));
     document.equation(format!("f(0) = {}", result(mean)));
@@ -119,6 +124,9 @@ fn trap(document: &mut Document, game: &Game, stuck: &[u64], finish_probability:
     ));
     document.equation(equation.in_symbols());
     document.say("The probabilities on the right add up to 1, and they all belong to squares that are stuck. Among those squares, the one with the least $f$ would have to exceed itself by 1. No finite numbers can do that, so $f(0) = ∞$.");
+    if stuck[0] == 0 {
+        return;
+    }
     document.heading("The chance of finishing");
     document.say("A better question is whether play ends at all. Let $g(i)$ be the probability that it does, from square $i$. It is 1 on the last square and 0 on a stuck one. Everywhere else it obeys the equation for $f(i)$ without the leading 1, and with a term for the last square. Solving these equations gives");
     document.equation(format!("g(0) = {}", result(finish_probability)));

@@ -7,7 +7,7 @@ use crate::number::decimal::{Decimal, floor_log10};
 use crate::render::Document;
 use crate::render::chart::{Chart, Mark, Series};
 use crate::solve::board::{self, Board};
-use crate::solve::{Step, rounds};
+use crate::solve::{Step, distribution};
 use crate::{Game, Result};
 
 /// The distribution is followed until this much of it is in view, or for this many moves or rounds.
@@ -22,16 +22,18 @@ pub(super) fn shape_of_game(document: &mut Document, game: &Game, steps: &[Step]
     let values: Vec<_> = steps.iter().filter_map(|step| Some((step.i, step.f.as_ref()?))).collect();
     document.heading("The shape of the game");
     document.say("The mean is only one number. Single games can be much shorter or longer, and it matters where we stand.");
-    match distribution(game, values[0].1)? {
+    match by_length(game, values[0].1)? {
         Some(chart) => document.chart(chart),
         None => document
             .say("Early endings are too rare here for a chart of the game's length to show them."),
     }
-    document.chart(by_square(game, &values));
+    if values.len() > 1 {
+        document.chart(by_square(game, &values));
+    }
     Ok(())
 }
 
-fn distribution(game: &Game, mean: &BigRational) -> Result<Option<Chart>> {
+fn by_length(game: &Game, mean: &BigRational) -> Result<Option<Chart>> {
     let (board, mean) = (Board::new(game)?, Fraction::from(mean));
     let most_rounds = (MAX_MOVES / board::edges(game)).min(MAX_ROUNDS) as f64;
     // With the mean far out of reach, the start of the distribution is all there is to see.
@@ -40,14 +42,14 @@ fn distribution(game: &Game, mean: &BigRational) -> Result<Option<Chart>> {
     let most_rounds = if in_reach { most_rounds } else { opening };
 
     let (mut chances, mut shown) = (Vec::new(), 0.0);
-    for chance in rounds::sketch(&board).take(most_rounds as usize) {
+    for chance in distribution::sketch(&board).take(most_rounds as usize) {
         chances.push(chance);
         shown += chance;
         if shown >= SHOWN_MASS && chances.len() as f64 >= f64::from(&mean) {
             break;
         }
     }
-    if shown < NEGLIGIBLE {
+    if chances.iter().all(|&chance| chance < NEGLIGIBLE) {
         return Ok(None);
     }
     let skipped = if in_reach {
@@ -59,7 +61,7 @@ fn distribution(game: &Game, mean: &BigRational) -> Result<Option<Chart>> {
     let bar = |(index, chances): (usize, &[f64])| {
         ((skipped + index * width) as f64 + (width + 1) as f64 / 2.0, chances.iter().sum::<f64>())
     };
-    let bars = chances[skipped..].chunks_exact(width).enumerate().map(bar).collect();
+    let bars = chances[skipped..].chunks(width).enumerate().map(bar).collect();
 
     let label = format!("mean {}", Decimal::nearest(&mean, 4));
     let grouping =

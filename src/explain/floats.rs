@@ -3,7 +3,7 @@
 use super::numbers::{rounded, typeset};
 use crate::audit::{self, Audit, Formula, Options, cause};
 use crate::cost::Cost;
-use crate::number::{Format, Fraction};
+use crate::number::{Float, Format, Fraction};
 use crate::render::Document;
 use crate::render::chart::{Chart, Series};
 use crate::render::document::Align::{Left, Right};
@@ -41,6 +41,9 @@ pub(super) fn compare(document: &mut Document, game: &Game) -> Result<()> {
 
 fn reason(audit: &Audit) -> String {
     let amplification = cause::amplification(&audit.game, &audit.expected);
+    if Float::nearest(&audit.expected, Format::F64).value().finite().is_none() {
+        return "The largest double is about $1.8 × 10^{308}$. The answer lies beyond it, so no formula could get it right.".to_owned();
+    }
     if amplification.is_zero() {
         return "With no resets, nothing is subtracted. Every step adds positive numbers, so rounding errors build up only slowly.".to_owned();
     }

@@ -142,7 +142,9 @@ fn odds(document: &mut Document, game: &Game) {
         .flat_map(|dice| &dice.die.0)
         .any(|faces| faces.weight.bits() != 1);
     let rolls = numbers::integer(&odds.rolls, COUNT_DIGITS);
-    let mut text = if weighted {
+    let mut text = if rolls == "1" {
+        "Only one roll is possible.".to_owned()
+    } else if weighted {
         format!("Think of the weights as ${rolls}$ equally likely rolls.")
     } else {
         format!("There are ${rolls}$ equally likely rolls.")
@@ -179,7 +181,7 @@ fn odds(document: &mut Document, game: &Game) {
                 )
             });
         }
-        let fits = odds.rolls < 100_000_000u32.into() && left.bits() > 0;
+        let fits = odds.rolls < 100_000_000u32.into() && left.bits() > 0 && *left != odds.rolls;
         cells.push(if fits {
             Prose::math(format!("{left}/{}", odds.rolls))
         } else {

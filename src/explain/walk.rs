@@ -77,7 +77,7 @@ impl Derivation<'_> {
         document.say(if self.walk.resets() {
             format!("We would like to work backwards from $i = {n}$, since each total depends on larger ones. But every equation also contains $f(0)$, the very number that we are looking for, and $f(0)$ depends on the others in turn. The equations are circular.")
         } else {
-            format!("No roll resets, so each total depends on larger ones alone, and nothing is circular. We can work backwards from $i = {n}$.")
+            format!("Play never resets, so each total {}depends on larger ones alone, and nothing is circular. We can work backwards from $i = {n}$.", if self.folds() { "now " } else { "" })
         });
     }
 
@@ -169,7 +169,7 @@ impl Derivation<'_> {
                 .collect()
         };
         let omitted = table.rows_elided(&self.rows.iter().rev().collect::<Vec<_>>(), 6, cells);
-        let mut text = "Carrying on down to 0 gives the table.".to_owned();
+        let mut text = "The table has every total down to 0.".to_owned();
         if resets {
             text += " Its last column is filled in afterwards, once $f(0)$ is known.";
         }

@@ -68,7 +68,7 @@ pub(super) fn with_stages<T>(
     let families = DiceCase::families();
     let walks = families
         .iter()
-        .map(|family| Walk::new(&family[0].game()?, ""))
+        .map(|family| Ok(Walk::new(&family[0].game()?).expect("no contest game is a board")))
         .collect::<Result<Vec<_>>>()?;
     let mut cursors: Vec<_> = walks.iter().map(|walk| Cleared::new(walk).cursor()).collect();
     let per_n = if coverage == Coverage::AllInputs {

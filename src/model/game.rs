@@ -130,6 +130,11 @@ impl Game {
     }
 }
 
+/// The first square greater than `n`.
+pub(super) fn goal_past(n: u64) -> Result<u64> {
+    if n > MAX_N { Err(Error::limit(format_args!("n = {n}"), MAX_N)) } else { Ok(n + 1) }
+}
+
 fn check_goal(rules: &Rules, goal: u64) -> Result<()> {
     if goal == 0 {
         return Err(Error::invalid(
@@ -138,9 +143,7 @@ fn check_goal(rules: &Rules, goal: u64) -> Result<()> {
             "play starts there, so use 1 or more",
         ));
     }
-    if goal - 1 > MAX_N {
-        return Err(Error::limit(format_args!("n = {}", goal - 1), MAX_N));
-    }
+    goal_past(goal - 1)?;
     rules.jumps.iter().try_for_each(|&Jump { from, to }| {
         if from.max(to) > goal {
             Err(Error::JumpOffBoard { from, to, goal })

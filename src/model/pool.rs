@@ -16,6 +16,7 @@ pub(crate) const MAX_NUMBER: u64 = 1_000_000_000;
 const MAX_DICE: u64 = 100_000;
 /// The most faces listed, and the widest gap between the least and the greatest sum.
 const MAX_SPAN: u64 = 2_000_000;
+const MAX_ROLL_BITS: f64 = 1e6;
 /// The largest table of sums: their span times the bits in the number of rolls.
 const MAX_TABLE_BITS: f64 = 3e8;
 
@@ -140,6 +141,8 @@ impl Pool {
             refuse("the span of the sums", &MAX_SPAN)
         } else if faces > MAX_SPAN {
             refuse("the number of faces", &MAX_SPAN)
+        } else if bits > MAX_ROLL_BITS {
+            refuse("the total weight", &format_args!("{MAX_ROLL_BITS} bits"))
         } else if span as f64 * bits > MAX_TABLE_BITS {
             refuse("the table of sums", &format_args!("{MAX_TABLE_BITS:e} bits"))
         } else {

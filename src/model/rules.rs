@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use super::game::goal_past;
 use super::{Game, GameRange, Pool};
 use crate::Result;
 
@@ -100,7 +101,7 @@ impl Rules {
 
     /// The game that ends once the total is greater than `n`.
     pub fn until_past(self, n: u64) -> Result<Game> {
-        Self { stated_as_n: true, ..self }.reach(n.saturating_add(1))
+        Self { stated_as_n: true, ..self }.reach(goal_past(n)?)
     }
 
     /// One game for each last square in `goals`.
@@ -110,7 +111,6 @@ impl Rules {
 
     /// One game for each `n` that the total must pass.
     pub fn until_past_each(self, n: RangeInclusive<u64>) -> Result<GameRange> {
-        Self { stated_as_n: true, ..self }
-            .reach_each(n.start().saturating_add(1)..=n.end().saturating_add(1))
+        Self { stated_as_n: true, ..self }.reach_each(goal_past(*n.start())?..=goal_past(*n.end())?)
     }
 }

@@ -168,11 +168,6 @@ impl Float {
         (bits >> format.sign_position() == 1, biased, bits & (format.leading_bit() - 1))
     }
 
-    /// The format that holds this value.
-    pub fn format(self) -> Format {
-        self.format
-    }
-
     /// The encoding, in the low bits.
     pub fn bits(self) -> u128 {
         self.bits

@@ -8,7 +8,7 @@ use crate::number::literal::{self, Literal};
 use crate::{Error, Jump, Result};
 
 const FROM_WORDS: [&str; 6] = ["from", "start", "source", "src", "origin", "begin"];
-const TO_WORDS: [&str; 7] = ["to", "end", "destination", "dest", "dst", "target", "finish"];
+const TO_WORDS: [&str; 6] = ["to", "end", "dest", "dst", "target", "finish"];
 const FILLER_WORDS: [&str; 4] = ["square", "cell", "position", "jump"];
 
 /// Reads a file with two squares a line.
@@ -27,10 +27,8 @@ pub fn jumps(text: &str) -> Result<Vec<Jump>> {
     let header = preamble.iter().rposition(|row| row.column_order().is_some());
     let in_cells = data.first().is_some_and(Row::has_cells);
     for (index, row) in preamble.iter().enumerate() {
-        // "Board 2" could be a mistyped pair, unless its place or its shape shows otherwise.
         let apart = header.is_some_and(|header| index <= header) || (in_cells && !row.has_cells());
-        let (words, numbers) = row.words_and_numbers();
-        if words == 0 || (words <= numbers && (numbers > 1 || !apart)) {
+        if row.looks_like_data(apart) {
             return Err(row.unreadable());
         }
     }
@@ -69,40 +67,54 @@ impl Row<'_> {
         fields.next().is_none().then_some(pair)
     }
 
-    fn has_cells(&self) -> bool {
-        self.text.split([',', ';', '\t']).filter(|cell| !cell.trim().is_empty()).count() > 1
+    fn cells(&self) -> impl Iterator<Item = &str> {
+        self.text.split([',', ';', '\t']).filter(|cell| !cell.trim().is_empty())
     }
 
-    /// How many fields read as words, and how many as numbers. Some, such as dates, are neither.
-    fn words_and_numbers(&self) -> (usize, usize) {
+    fn has_cells(&self) -> bool {
+        self.cells().count() > 1
+    }
+
+    /// Whether this might be a mistyped or annotated pair. "Board 2" might, unless its place or
+    /// its shape sets it `apart` from the pairs.
+    fn looks_like_data(&self, apart: bool) -> bool {
         let is_word = |field: &&str| {
             field.starts_with(char::is_alphabetic) || !field.contains(char::is_numeric)
         };
-        let is_number = |field: &&str| literal::decimal(field).is_ok();
-        (self.fields().filter(is_word).count(), self.fields().filter(is_number).count())
+        let numeric: Vec<_> = self.fields().map(|field| literal::decimal(field).is_ok()).collect();
+        let (words, numbers) = (
+            self.fields().filter(is_word).count(),
+            numeric.iter().filter(|&&number| number).count(),
+        );
+        let starts_as_data =
+            self.has_cells() && self.fields().next().is_some_and(|first| !is_word(&first));
+        let holds_a_pair = numeric.windows(2).any(|fields| fields == [true; 2]);
+        words == 0
+            || starts_as_data
+            || holds_a_pair
+            || (words <= numbers && (numbers > 1 || !apart))
     }
 
     /// The order in which this row names the columns, if it names any.
     fn column_order(&self) -> Option<Result<Order>> {
-        let lower = self.text.to_lowercase();
-        let words: Vec<_> = lower
-            .split(|symbol: char| !symbol.is_alphabetic())
-            .filter(|word| !word.is_empty() && !FILLER_WORDS.contains(word))
-            .collect();
-        let position = |names: &[&str]| words.iter().position(|word| names.contains(word));
         let unclear = || {
             Error::invalid(self.text, "a clear header", "name the columns from,to or to,from")
                 .on_line(self.line)
         };
-        let two_columns = self.fields().count() == 2;
-        match (position(&FROM_WORDS), position(&TO_WORDS)) {
-            (Some(from), Some(to)) if from < to => Some(Ok(Order::FromTo)),
-            (Some(_), Some(_)) if words.len() == 2 => Some(Ok(Order::ToFrom)),
-            (Some(_), Some(_)) => Some(Err(unclear())),
-            (None, Some(0)) if two_columns && !lower.trim_end().ends_with(words[0]) => {
-                Some(Err(unclear()))
+        let columns: Vec<_> =
+            if self.has_cells() { self.cells().collect() } else { self.fields().collect() };
+        let find = |text, names: &[&str]| {
+            words(text).iter().position(|word| names.iter().any(|name| is_form_of(word, name)))
+        };
+        match (find(self.text, &FROM_WORDS), find(self.text, &TO_WORDS), &columns[..]) {
+            (Some(from), Some(to), _) if from < to => Some(Ok(Order::FromTo)),
+            (Some(from), Some(to), _) if from > to && words(self.text).len() == 2 => {
+                Some(Ok(Order::ToFrom))
             }
-            (Some(from), None) if two_columns && !lower.trim_start().starts_with(words[from]) => {
+            (Some(_), Some(_), _) => Some(Err(unclear())),
+            (_, _, [first, second])
+                if find(first, &TO_WORDS).or(find(second, &FROM_WORDS)).is_some() =>
+            {
                 Some(Err(unclear()))
             }
             _ => None,
@@ -116,6 +128,19 @@ impl Row<'_> {
         };
         Error::invalid(self.text.trim(), "a jump", advice).on_line(self.line)
     }
+}
+
+/// The words of a header in lower case, without those that say nothing of direction.
+fn words(text: &str) -> Vec<String> {
+    let lower =
+        FILLER_WORDS.iter().fold(text.to_lowercase(), |text, filler| text.replace(filler, " "));
+    let words = lower.split(|symbol: char| !symbol.is_alphabetic()).filter(|word| word.len() > 1);
+    words.map(str::to_owned).collect()
+}
+
+/// `ends` is a form of `end`, and `fromsq` of `from`.
+fn is_form_of(word: &str, name: &str) -> bool {
+    word.trim_end_matches('s') == name || (name.len() > 3 && word.starts_with(name))
 }
 
 /// Programs also write 38 as 38.0 or 3.8E+01. But 4.000 may be four thousand, and 1.2E+03 may have

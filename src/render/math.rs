@@ -6,14 +6,11 @@ use std::str::Chars;
 use html_escape::encode_text;
 
 /// The symbols that TeX spells with a command.
-const TEX_SYMBOLS: [(char, &str); 12] = [
+const TEX_SYMBOLS: [(char, &str); 9] = [
     ('·', r"\cdot"),
     ('×', r"\times"),
     ('≈', r"\approx"),
-    ('≠', r"\ne"),
     ('≡', r"\equiv"),
-    ('≤', r"\le"),
-    ('≥', r"\ge"),
     ('→', r"\to"),
     ('∑', r"\sum"),
     ('⋮', r"\vdots"),

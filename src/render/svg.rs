@@ -6,7 +6,7 @@ use super::chart::{Chart, Layout, Rule};
 
 const SIZE: (f64, f64) = (480.0, 270.0);
 /// The left, right, top and bottom edges of the plot.
-const PLOT: [f64; 4] = [76.0, 460.0, 28.0, 222.0];
+const PLOT: [f64; 4] = [76.0, 452.0, 28.0, 222.0];
 const PENS: [&str; 2] = ["first", "second"];
 
 pub(super) fn draw(chart: &Chart) -> String {

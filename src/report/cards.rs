@@ -38,7 +38,9 @@ pub fn cards(range: DeckRange, request: &CardsRequest, layout: Layout) -> Result
     } else {
         format!("this table of {decks} decks")
     };
-    (cards::cost(range) + Cost::printing(largest.into()) * numbers * decks as f64).check(what)?;
+    let row = Cost::printing(largest.into()) * numbers
+        + Cost::printing(request.modulus.get().bits() as f64);
+    (cards::cost(range) + row * decks as f64).check(what)?;
     if request.deals {
         cards::check_playable(range.last)?;
     }
@@ -93,7 +95,7 @@ impl Record {
         let deals = request.deals.then(|| cards::deals(counts.deck)).transpose()?;
         Ok(Self {
             n: counts.deck.cards(),
-            modulus: request.modulus.to_string(),
+            modulus: integer_text(request.modulus.get()),
             first,
             second,
             draw: spell(&counts.draw),

@@ -1,4 +1,5 @@
-//! Each command's results as text, JSON or CSV. The wording is here; the solving is not.
+//! Each command's results as text, JSON or CSV. A report checks the cost of all that is asked,
+//! calls the solvers, and words what they return.
 
 mod audit;
 pub(crate) mod cards;

@@ -55,16 +55,13 @@ impl Board {
         Self::new(&within(game, rounds))
     }
 
-    fn check_size(game: &Game) -> Result<()> {
+    pub fn check_size(game: &Game) -> Result<()> {
         if edges(game) <= MAX_EDGES {
             return Ok(());
         }
-        let what = format_args!(
-            "a board of {} squares with {} outcomes a round",
-            game.goal(),
-            game.odds().moves.len()
-        );
-        Err(Error::limit(what, format_args!("{MAX_EDGES} moves in all")))
+        let what =
+            format_args!("following play square by square, for {} moves in all,", edges(game));
+        Err(Error::limit(what, MAX_EDGES))
     }
 }
 

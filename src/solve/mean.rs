@@ -11,7 +11,7 @@ use crate::{Error, Game, GameRange, Result};
 /// How to solve a game. The answers are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// `BigRational` for a small game, and the fastest exact algorithm for any other.
+    /// `BigRational` for a small game that is not a board, and otherwise the fastest exact algorithm.
     #[default]
     Auto,
     /// `BigRational` at any size: the recurrence, or Gaussian elimination on a board.

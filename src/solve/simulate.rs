@@ -1,4 +1,4 @@
-//! Playing a game with random dice, as a check that shares nothing with the solvers.
+//! Playing a game with random dice, as a check that shares only the rules with the solvers.
 
 use num_bigint::BigUint;
 use num_rational::BigRational;
@@ -7,6 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 use rayon::prelude::*;
 
+use super::{Method, expectation};
 use crate::cost::Cost;
 use crate::model::pool::{Die, Faces};
 use crate::number::Fraction;
@@ -16,6 +17,7 @@ use crate::{Error, Game, Result};
 /// The plays are split among this many generators, however many cores there are.
 const STREAMS: u64 = 256;
 const MAX_SECONDS: f64 = 120.0;
+pub(crate) const PURPOSE: &str = "for a simulation to approach";
 
 /// The outcome of many plays, beside the exact mean.
 #[derive(Clone, Debug)]
@@ -26,7 +28,8 @@ pub struct Simulation {
     pub mean: BigRational,
     /// The standard error of that mean, estimated from the plays.
     pub standard_error: f64,
-    /// Whether the exact mean is within [`AGREEMENT`](Self::AGREEMENT) standard errors.
+    /// Whether the exact mean is within [`AGREEMENT`](Self::AGREEMENT) standard errors, each
+    /// counted as at least 1/`plays`.
     pub agrees: bool,
 }
 
@@ -37,13 +40,15 @@ impl Simulation {
 
 /// Plays the game `plays` times, at least twice. The same seed gives the same result on any machine.
 ///
-/// `expected` is the game's exact mean, which shows beforehand whether that would take too long.
-pub fn simulate(game: &Game, expected: &BigRational, plays: u64, seed: u64) -> Result<Simulation> {
-    if plays < 2 {
-        return Err(Error::invalid(plays, "enough plays", "a standard error takes at least 2"));
-    }
-    check_cost(game, expected, plays)?;
+/// The exact mean is found first, and shows whether that would take too long.
+pub fn simulate(game: &Game, plays: u64, seed: u64) -> Result<Simulation> {
+    let expected = expectation(game, Method::Auto)?.finite_for(PURPOSE)?;
+    check(game, &expected, plays)?;
+    Ok(against(game, &expected, plays, seed))
+}
 
+/// The same, for plays that have passed [`check`].
+pub(crate) fn against(game: &Game, expected: &BigRational, plays: u64, seed: u64) -> Simulation {
     let pool = &game.rules().pool;
     let dice: Vec<_> =
         pool.dice().iter().map(|dice| (Roller::new(&dice.die), dice.count, dice.sign)).collect();
@@ -63,19 +68,24 @@ pub fn simulate(game: &Game, expected: &BigRational, plays: u64, seed: u64) -> R
     let variance_of_mean =
         (Fraction::new(squares, plays) - &(mean.clone() * &mean)) / &Fraction::integer(plays - 1);
     let standard_error = f64::from(&variance_of_mean).sqrt();
-    let agrees = f64::from(&(mean.clone() - &expected.into())).abs()
-        <= Simulation::AGREEMENT * standard_error;
-    Ok(Simulation { plays, mean: mean.reduced(), standard_error, agrees })
+    // Plays that all have one length show no spread, yet cannot resolve less than this.
+    let resolution = standard_error.max(1.0 / plays as f64);
+    let agrees =
+        f64::from(&(mean.clone() - &expected.into())).abs() <= Simulation::AGREEMENT * resolution;
+    Simulation { plays, mean: mean.reduced(), standard_error, agrees }
 }
 
-pub(crate) fn check_cost(game: &Game, expected: &BigRational, plays: u64) -> Result<()> {
+pub(crate) fn check(game: &Game, expected: &BigRational, plays: u64) -> Result<()> {
+    if plays < 2 {
+        return Err(Error::invalid(plays, "enough plays", "a standard error takes at least 2"));
+    }
     let rounds = Fraction::from(expected) * &Fraction::integer(plays);
     let cost =
         Cost::time(f64::from(&rounds) * (10.0 + 3.0 * game.rules().pool.dice_count() as f64));
     cost.check_within(
         MAX_SECONDS,
         format_args!(
-            "a simulation of {plays} plays and about {} rounds",
+            "a simulation of {plays} plays and some {} rounds or more",
             Decimal::nearest(&rounds, 2)
         ),
     )
@@ -133,5 +143,21 @@ impl<'a> Roller<'a> {
             }
         };
         random.random_range(faces.values.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rules;
+
+    #[test]
+    fn agrees_with_the_true_mean_alone() {
+        let agrees = |pool: &str, mean: &str| {
+            let game = Rules::new(pool.parse().unwrap()).reach(1).unwrap();
+            against(&game, &mean.parse().unwrap(), 100_000, 0).agrees
+        };
+        assert!(agrees("d[0,1]", "2") && !agrees("d[0,1]", "21/10"));
+        assert!(agrees("d[0:1,1:1e12]", "1000000000001/1000000000000"));
     }
 }

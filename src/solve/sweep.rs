@@ -8,6 +8,8 @@ use num_rational::BigRational;
 use crate::number::{Fraction, Polynomial, big};
 use crate::{Error, Result};
 
+const MAX_MOVE: usize = 10_000_000;
+
 /// A number that the recurrence can run in.
 pub trait Number: Clone {
     /// How a probability is held: usually `Self`.
@@ -41,14 +43,18 @@ impl<T: Number> Sweep<T> {
     /// Each sum starts at `constant` and takes the `terms` (j, pⱼ) in the order given.
     /// `beyond(k)` is x(n + 1 + k), the value past the end.
     ///
-    /// No j may be 0: fold such a term into the others first.
+    /// Each j must be from 1 to 10,000,000. Fold a term with j = 0 into the others first.
     pub fn new(
         terms: Vec<(usize, T::Weight)>,
         constant: T,
         beyond: impl FnMut(usize) -> T,
     ) -> Result<Self> {
-        if terms.iter().any(|&(j, _)| j == 0) {
-            return Err(Error::invalid(0, "a move for a sweep", "it makes x(i) depend on itself"));
+        if let Some((j, _)) = terms.iter().find(|(j, _)| !(1..=MAX_MOVE).contains(j)) {
+            return Err(Error::invalid(
+                j,
+                "a move for a sweep",
+                format_args!("it must be from 1 to {MAX_MOVE}"),
+            ));
         }
         Ok(Self::forward(terms, constant, beyond))
     }

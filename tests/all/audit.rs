@@ -126,6 +126,15 @@ fn the_stable_formula_keeps_to_its_bound() {
 fn the_first_miss_is_found_and_sets_the_exit_code() {
     let rows = json_lines("audit 3d2 -n 0..700 --reset 2,2,2 --float f64");
     assert_eq!(rows.iter().position(|row| row["runs"][0]["within_tolerance"] == false), Some(585));
+    let games =
+        Rules::new("3d2".parse().unwrap()).reset([2, 2, 2]).until_past_each(500..=600).unwrap();
+    let audits =
+        audit::audit_each(&games, &Options { formats: vec![Format::F64], ..Options::default() })
+            .unwrap();
+    assert_eq!(
+        audits.iter().find(|audit| !audit.runs[0].measure.within_tolerance).unwrap().game.n(),
+        585
+    );
     let code = |rest| exact(&format!("audit 3d2 --reset 2,2,2 --float f64 {rest}")).code;
     assert_eq!(
         [

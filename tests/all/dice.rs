@@ -231,6 +231,8 @@ fn quantiles_are_exact_or_not_given() {
         [7, 12, 21, 41]
     );
     let far = json("dice 3d2 -n 500 --reset 2,2,2 --stats");
+    // The length is nearly geometric with a mean of 4.93e7, so this quantile is near 1.42e7.
+    assert!(far["quantiles_more_than"]["0.25"].as_u64().unwrap() < 14_000_000);
     assert!(
         far["quantiles"]["0.25"].is_null()
             && far["quantiles_more_than"]["0.25"].as_u64().unwrap() > 1000
@@ -253,12 +255,12 @@ fn the_standard_deviation_is_correctly_rounded() {
 }
 
 #[test]
-fn simulations_land_near_the_mean_and_notice_a_wrong_one() {
+fn simulations_land_near_the_mean() {
     let mut random = random(5);
     for spec in (0..60).map(|_| Spec::random_board(&mut random)) {
         let Solution::Ends { means, variance } = spec.solve() else { continue };
         if means[&0] < ratio("200") {
-            let found = solve::simulate(&spec.game(), &means[&0], 2000, 7).unwrap();
+            let found = solve::simulate(&spec.game(), 2000, 7).unwrap();
             let standard_error = (variance.to_f64().unwrap() / 2000.0).sqrt();
             assert!(
                 (found.mean - &means[&0]).to_f64().unwrap().abs() <= 4.5 * standard_error,
@@ -266,11 +268,6 @@ fn simulations_land_near_the_mean_and_notice_a_wrong_one() {
             );
         }
     }
-    let coin = Rules::new("d[0,1]".parse().unwrap()).reach(1).unwrap();
-    assert_eq!(
-        ["2", "21/10"].map(|mean| solve::simulate(&coin, &ratio(mean), 100_000, 0).unwrap().agrees),
-        [true, false]
-    );
 }
 
 fn evaluate(function: &RationalFunction, at: &BigRational) -> BigRational {

@@ -61,6 +61,13 @@ fn a_value_past_the_range_of_f64_stays_out_of_the_charts_and_the_page_stays_shor
     assert!(page.contains("362 digits") && page.len() < 60_000);
 }
 
+/// This game ends on round 202 with probability 0.98, in a last bar that is not a full one.
+#[test]
+fn the_distribution_keeps_its_last_bar() {
+    let text = exact("explain dice d[1:9999,500:1] -n 201").stdout;
+    assert!(text.contains("probability\n  1 |"), "{text}");
+}
+
 #[test]
 fn a_terminal_gets_long_numbers_shortened() {
     let layout = Layout::Text(Screen { colour: true, shorten: true });

@@ -63,6 +63,8 @@ fn a_jumps_file_is_read_as_people_save_it() {
         "Board 2\n1,38\n16,6\n",
         "Snakes and ladders, saved 2024-03-01\n1.0 3.8E+01\n16 6\n",
         "to,from\n38,1\n6,16\n",
+        "toSquare,fromSquare\n38,1\n6,16\n",
+        "ends,starts\n38,1\n6,16\n",
         "End square;Start square\n38;1\n6;16\n",
     ];
     for file in files {
@@ -88,6 +90,11 @@ fn a_row_that_looks_like_data_is_never_skipped() {
         "1.2E+03,38",
         "ladder 1 38",
         "from 1 to 38",
+        "1,38 # the first big ladder",
+        "the first ladder is 1 38",
+        "1,3B,the first ladder",
+        "tosq,fromsq",
+        "goes to,lands on",
         "99999999999999999999,1",
         "to,square",
     ];

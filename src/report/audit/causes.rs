@@ -43,12 +43,16 @@ pub(super) fn explain(document: &mut Document, audit: &Audit, options: &Options)
     }
     document.table(table);
 
-    let [textbook, stable] =
-        Formula::BOTH.map(|formula| match audit::narrowest(audit, formula, options) {
+    let mut narrowest =
+        Table::new([("formula", Left), ("narrowest format that meets the tolerance", Left)]);
+    for formula in Formula::BOTH {
+        let format = match audit::narrowest(audit, formula, options) {
             Ok(format) => format.map_or("none".to_owned(), |format| format.to_string()),
-            Err(_) => "unknown (too large to try every format)".to_owned(),
-        });
-    document.plain(format!("The narrowest format that meets the tolerance is {textbook} for the textbook formula, and {stable} for the stable one."));
+            Err(_) => "unknown: the game is too large to try every format".to_owned(),
+        };
+        narrowest.row([formula.to_string(), format]);
+    }
+    document.table(narrowest);
     Ok(())
 }
 

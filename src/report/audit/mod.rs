@@ -3,7 +3,6 @@
 pub(super) mod causes;
 mod text;
 
-use num_rational::BigRational;
 use serde::Serialize;
 
 use super::value::{FloatRun, Spelling, Value};
@@ -34,6 +33,9 @@ pub fn audit(range: &GameRange, request: &AuditRequest, layout: Layout) -> Resul
         return Err(Error::Conflict(
             "a given value and the steps belong to one game: give one n, not a range",
         ));
+    }
+    if options.formats.is_empty() && request.given.is_none() {
+        return Err(Error::Conflict("there is nothing to audit: give a format or a value"));
     }
     let steps = request.steps.then(|| steps(game, options)).transpose()?;
     // Only JSON has the fraction, which takes far longer to print than all the rest.
@@ -86,8 +88,11 @@ fn spelling() -> Spelling<'static> {
 struct Record {
     #[serde(skip)]
     game: Game,
+    #[serde(skip)]
+    decimal: String,
     n: u64,
-    expected: Value,
+    /// Only for JSON.
+    expected: Option<Value>,
     /// A board has none.
     amplification: Option<String>,
     runs: Vec<FloatRun>,
@@ -107,7 +112,8 @@ impl Record {
         Ok(Self {
             game: game.clone(),
             n: game.n(),
-            expected: if whole { spelling().spell(expected)? } else { decimal_only(expected) },
+            decimal: spelling().digits.round(expected),
+            expected: whole.then(|| spelling().spell(expected)).transpose()?,
             amplification: (!game.is_board())
                 .then(|| Decimal::nearest(&cause::amplification(game, expected), 10).to_string()),
             runs: given.chain(runs.iter().map(FloatRun::new)).collect(),
@@ -117,8 +123,7 @@ impl Record {
 
     fn rows(&self) -> Vec<Columns> {
         let Some(steps) = &self.steps else {
-            let start =
-                Columns::default().with("n", self.n).with("expected", &self.expected.decimal);
+            let start = Columns::default().with("n", self.n).with("expected", &self.decimal);
             let start = start.with_optional("amplification", self.amplification.as_ref());
             return vec![
                 self.runs
@@ -134,15 +139,6 @@ impl Record {
             })
         };
         steps.iter().map(row).collect()
-    }
-}
-
-fn decimal_only(value: &BigRational) -> Value {
-    Value {
-        fraction: String::new(),
-        decimal: spelling().digits.round(value),
-        f64: String::new(),
-        residue: None,
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) fn single(
     let mut document = Document::default();
     document.plain(words::title(&record.game.clone().into()));
     let mut facts = Table::facts();
-    facts.row(["f(0)".into(), Prose::toned(Tone::Key, &record.expected.decimal)]);
+    facts.row(["f(0)".into(), Prose::toned(Tone::Key, &record.decimal)]);
     facts.row(["tolerance", &options.tolerance.to_string()]);
     document.table(facts);
 
@@ -50,7 +50,7 @@ pub(super) fn single(
 
     if let Some(given) = record.runs.iter().find(|run| run.printing_explains == Some(true)) {
         let advice = if given.within_tolerance { "" } else { " Print more of them." };
-        document.plain(format!("The given value is f(0) rounded correctly to the digits printed: too few digits explain all of its error.{advice}"));
+        document.plain(format!("The error is at most half a unit in the last digit printed, so too few digits are enough to explain it.{advice}"));
     }
     if let Some(audit) = audit {
         causes::explain(&mut document, audit, options)?;
@@ -105,7 +105,7 @@ pub(super) fn range(range: &GameRange, records: &[Record], options: &Options) ->
                 Prose::toned(Tone::Bad, run.digits_text())
             }
         };
-        let start = [words::size(&record.game).to_string(), record.expected.decimal.clone()];
+        let start = [words::size(&record.game).to_string(), record.decimal.clone()];
         table.row(start.map(Prose::from).into_iter().chain(record.runs.iter().map(digits)));
     }
     document.table(table);

@@ -5,6 +5,7 @@ mod stats;
 mod text;
 
 use num_rational::BigRational;
+use num_traits::One;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -14,8 +15,9 @@ use crate::audit::{Recipe, Runs, Tolerance};
 use crate::cost::Cost;
 use crate::number::decimal::Decimal;
 use crate::number::{Digits, Modulus, big, fraction_text};
+use crate::solve::board::Board;
 use crate::solve::walk::symbolic;
-use crate::solve::{self, Expectation, Method, Route, mean, rounds, simulate};
+use crate::solve::{self, Expectation, Method, Route, distribution, mean, quantiles, simulate};
 use crate::{Game, GameRange, Result};
 use stats::Stats;
 
@@ -66,17 +68,17 @@ impl DiceRequest {
                 + mean::steps_cost(game, self.method)
                 + (Cost::printing(bits) * numbers + self.digits.cost()) * game.goal() as f64;
         }
+        if let Some(plays) = self.plays {
+            // No game is shorter than one round.
+            simulate::check(game, &BigRational::one(), plays)?;
+        }
         if self.stats {
-            cost = cost
-                + mean::variance_cost(game)
-                + rounds::QUANTILES_COST
-                + spelling.cost(2.0 * bits);
+            cost = cost + mean::variance_cost(game) + quantiles::COST + spelling.cost(2.0 * bits);
         }
         if let Some(count) = self.distribution {
             let bits = count as f64 * big::log2(&game.odds().rolls);
-            cost = cost
-                + rounds::distribution_cost(game, count)
-                + spelling.cost(bits / 2.0) * count as f64;
+            cost =
+                cost + distribution::cost(game, count) + spelling.cost(bits / 2.0) * count as f64;
         }
         if self.symbolic {
             cost = cost + symbolic::cost(game)?;
@@ -94,6 +96,10 @@ pub fn dice(range: &GameRange, request: &DiceRequest, layout: Layout) -> Result<
     let extras = if request.has_extras() { " with all that is asked of it" } else { "" };
     (floats + mean::cost(range, request.method) + each_cost * range.count() as f64)
         .check(mean::describe(range) + extras)?;
+
+    if request.stats {
+        Board::check_size(range.last())?;
+    }
 
     let textbook = is_walk.then(|| Runs::new(range, vec![Recipe::USUAL])).transpose()?;
     let record = |game: &Game, expectation| {
@@ -246,10 +252,10 @@ impl Plays {
         seed: u64,
         games: u64,
     ) -> Result<Self> {
-        let expected = expectation.clone().finite_for("for a simulation to approach")?;
-        simulate::check_cost(game, &expected, plays.saturating_mul(games))?;
+        let expected = expectation.clone().finite_for(simulate::PURPOSE)?;
+        simulate::check(game, &expected, plays.saturating_mul(games))?;
         let solve::Simulation { mean, standard_error, agrees, .. } =
-            solve::simulate(game, &expected, plays, seed)?;
+            simulate::against(game, &expected, plays, seed);
         let standard_error = BigRational::from_float(standard_error).unwrap_or_default();
         let [mean, standard_error] = [(mean, 10), (standard_error, 6)]
             .map(|(value, digits)| Decimal::nearest(&(&value).into(), digits).to_string());

@@ -48,21 +48,35 @@ enum Algorithm {
 }
 
 impl Walk {
-    /// `feature` completes the message for a board, as in "the formulas are defined".
-    pub fn new(game: &Game, feature: &'static str) -> Result<Self> {
-        if game.is_board() {
-            return Err(Error::Board { feature });
+    /// `None` for a board, and for a game that cannot move.
+    pub fn new(game: &Game) -> Option<Self> {
+        if game.is_board() || game.odds().longest_move() == 0 {
+            return None;
         }
         let (odds, goal) = (game.odds(), game.goal());
         let forward = odds.moves.iter().filter(|&&(sum, _)| sum > 0);
         let moves: Vec<_> =
             forward.map(|(sum, ways)| ((*sum as u64).min(goal) as usize, ways.clone())).collect();
-        if moves.is_empty() {
-            return Err(Error::Endless { purpose: "to work with" });
-        }
+
         let active = moves.iter().map(|(_, ways)| ways).sum::<BigUint>() + &odds.reset;
         let dice = game.rules().pool.dice_count() as usize;
-        Ok(Self { moves, reset: odds.reset.clone(), active, rolls: odds.rolls.clone(), goal, dice })
+        Some(Self {
+            moves,
+            reset: odds.reset.clone(),
+            active,
+            rolls: odds.rolls.clone(),
+            goal,
+            dice,
+        })
+    }
+
+    /// `feature` starts the message for a board, as in "the formulas are defined".
+    pub fn required(game: &Game, feature: &'static str) -> Result<Self> {
+        Self::new(game).ok_or(if game.is_board() {
+            Error::Board { feature }
+        } else {
+            Error::Endless { purpose: "to work with" }
+        })
     }
 
     pub fn resets(&self) -> bool {
@@ -204,7 +218,7 @@ mod tests {
         for (pool, reset) in games {
             let rules = Rules::new(pool.parse().unwrap());
             let rules = if reset.is_empty() { rules } else { rules.reset(reset) };
-            let walk = Walk::new(&rules.reach(400).unwrap(), "").unwrap();
+            let walk = Walk::new(&rules.reach(400).unwrap()).unwrap();
             let mut solvers = [Algorithm::Rational, Algorithm::Cleared, Algorithm::Leap]
                 .map(|algorithm| walk.solver(algorithm));
             for goal in (1..=130).chain([255, 256, 257, 400]) {
@@ -220,7 +234,7 @@ mod tests {
     fn small_games_run_in_rationals_and_far_goals_leap() {
         let plan = |n, method, count| {
             let game = Rules::new("3d6".parse().unwrap()).reset([1, 1, 1]).until_past(n).unwrap();
-            Walk::new(&game, "").unwrap().plan(method, count).0
+            Walk::new(&game).unwrap().plan(method, count).0
         };
         assert_eq!(plan(20, Method::Auto, 1), Algorithm::Rational);
         assert_eq!(plan(10_000, Method::Rational, 1), Algorithm::Rational);

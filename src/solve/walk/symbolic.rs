@@ -112,7 +112,7 @@ pub fn symbolic(game: &Game) -> Result<Symbolic> {
 }
 
 fn walk(game: &Game) -> Result<Walk> {
-    Walk::new(game, "a symbolic answer exists")
+    Walk::required(game, "a symbolic answer exists")
 }
 
 pub(crate) fn cost(game: &Game) -> Result<Cost> {

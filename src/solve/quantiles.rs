@@ -1,14 +1,15 @@
-//! The distribution of the number of rounds, and its quantiles.
+//! Quantiles of the number of rounds, decided exactly.
 
-use num_bigint::BigUint;
 use num_rational::BigRational;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
-use super::Number;
-use super::board::{self, Board};
+use super::board::Board;
 use super::chain::{Chain, Spread};
+use super::distribution::{self, ExactRounds};
+use super::walk::Walk;
+use super::{Method, Number, expectation};
 use crate::cost::Cost;
-use crate::number::{Fraction, big};
+use crate::number::Fraction;
 use crate::{Error, Game, Result};
 
 /// The search for quantiles stops after following this many moves.
@@ -16,14 +17,8 @@ const MAX_MOVES: f64 = 3e8;
 /// The most time spent on exact arithmetic where a quantile is too close to call without it.
 const MAX_TIEBREAK_NANOS: f64 = 3e9;
 
-/// The probability of ending on each of the first rounds.
-#[derive(Clone, Debug)]
-pub struct Distribution {
-    /// The probabilities of ending on round 1, 2, and so on.
-    pub rounds: Vec<BigRational>,
-    /// The probability that play goes on after the last of them.
-    pub tail: BigRational,
-}
+/// A bound is lowered to this, so that a reader of JSON takes it exactly.
+const MAX_BOUND: u64 = 1_000_000_000_000_000;
 
 /// The least number of rounds t with P(T ≤ t) ≥ q.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,37 +27,6 @@ pub enum Quantile {
     At(u64),
     /// The work limit was reached. All that is known is that it is more than this, if it exists.
     MoreThan(u64),
-}
-
-/// The exact distribution over the first `rounds` rounds. The cost grows with their square.
-pub fn distribution(game: &Game, rounds: u64) -> Result<Distribution> {
-    distribution_cost(game, rounds).check(format_args!("the distribution over {rounds} rounds"))?;
-    let (board, rolls) = (Board::for_rounds(game, rounds)?, &game.odds().rolls);
-    let mut exact = ExactRounds::new(&board.chain, rolls);
-    let rounds = (0..rounds).map(|_| exact.step().reduced_over(rolls)).collect();
-    Ok(Distribution {
-        rounds,
-        tail: (Fraction::integer(1) - &exact.finished()).reduced_over(rolls),
-    })
-}
-
-pub(crate) fn distribution_cost(game: &Game, rounds: u64) -> Cost {
-    let (game, rounds) = (board::within(game, rounds), rounds as f64);
-    let bits = rounds * big::log2(&game.odds().rolls);
-    let round = Cost::pass(bits / 2.0) * board::edges(&game) as f64
-        + Cost::integer(bits)
-        + Cost::product(bits);
-    round * rounds
-        + Cost::integer(bits)
-            * 2.0
-            * (board::edges(&game) / (game.odds().moves.len() as u64 + 1)) as f64
-}
-
-/// The probabilities of ending on round 1, 2, and so on, in doubles: enough to draw them.
-pub(crate) fn sketch(board: &Board) -> impl Iterator<Item = f64> {
-    let mut spread =
-        Spread::new(&board.chain, 1.0, |ways, total| f64::from(&Fraction::of(ways, total)));
-    std::iter::repeat_with(move || spread.step())
 }
 
 /// The fewest rounds in which play can end, if it can.
@@ -92,57 +56,45 @@ pub fn quantiles(game: &Game, levels: &[BigRational]) -> Result<Vec<Quantile>> {
     }
     let board = Board::new(game)?;
     let mut search = Search::new(&board.chain, game);
-    let too_short = shortest_game(game)?.map_or(0, |shortest| shortest - 1);
+    let (shortest, attempts) = (shortest_game(game)?.unwrap_or(1), expected_attempts(game)?);
+    let moves_per_round = (board.chain.states() * (game.odds().moves.len() + 1)) as f64;
     let mut order: Vec<_> = levels.iter().map(Fraction::from).zip(0..).collect();
     order.sort();
     let mut found = vec![Quantile::MoreThan(0); levels.len()];
     for (level, index) in order {
-        found[index] = match search.find(&level) {
-            Quantile::MoreThan(rounds) => Quantile::MoreThan(rounds.max(too_short)),
-            at => at,
+        // In t rounds there are at most t attempts, so P(T ≤ t) ≤ t/attempts.
+        let (whole, rest) = (level.clone() * &attempts).split();
+        let unlucky = rest.round_up(whole).to_u64().unwrap_or(u64::MAX).min(MAX_BOUND);
+        let too_short = shortest.max(unlucky) - 1;
+        let hopeless = (unlucky - 1) as f64 * moves_per_round > MAX_MOVES;
+        found[index] = match (!hopeless).then(|| search.find(&level)) {
+            Some(Quantile::At(rounds)) => Quantile::At(rounds),
+            Some(Quantile::MoreThan(rounds)) => Quantile::MoreThan(rounds.max(too_short)),
+            None => Quantile::MoreThan(too_short),
         };
     }
     Ok(found)
 }
 
-pub(crate) const QUANTILES_COST: Cost = Cost { nanos: 2.0 * MAX_MOVES, bytes: 0.0 };
-
-/// Follows a chain round by round in integers, over the denominator rolls^round.
-struct ExactRounds<'a> {
-    spread: Spread<'a, BigUint>,
-    rolls: &'a BigUint,
-    round: u64,
-    finished: BigUint,
-    denom: BigUint,
+/// The mean number of starts from square 0 that a walk needs, which is 1 + P·f(0). For any other
+/// game it is 1, which bounds nothing.
+fn expected_attempts(game: &Game) -> Result<Fraction> {
+    let resets = match Walk::new(game).filter(Walk::resets) {
+        Some(walk) => walk.reset_chance() * &(&expectation(game, Method::Auto)?.finite()?).into(),
+        None => Fraction::default(),
+    };
+    Ok(resets + &Fraction::integer(1))
 }
 
-impl<'a> ExactRounds<'a> {
-    fn new(chain: &'a Chain, rolls: &'a BigUint) -> Self {
-        let spread = Spread::new(chain, BigUint::one(), |ways, _| ways.clone());
-        Self { spread, rolls, round: 0, finished: BigUint::zero(), denom: BigUint::one() }
-    }
-
-    /// The probability of ending on the next round.
-    fn step(&mut self) -> Fraction {
-        let ended = self.spread.step();
-        self.round += 1;
-        self.denom *= self.rolls;
-        self.finished = &self.finished * self.rolls + &ended;
-        Fraction::new(ended, self.denom.clone())
-    }
-
-    fn finished(&self) -> Fraction {
-        Fraction::of(&self.finished, &self.denom)
-    }
-}
+pub(crate) const COST: Cost = Cost { nanos: 2.0 * MAX_MOVES, bytes: 0.0 };
 
 /// A lower bound on a probability, in units of 2⁻⁶³.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct AtLeast(u64);
+struct Mass(u64);
 
 const ONE: u64 = 1 << 63;
 
-impl Number for AtLeast {
+impl Number for Mass {
     /// A lower bound in units of 2⁻⁶⁴.
     type Weight = u64;
 
@@ -157,7 +109,7 @@ impl Number for AtLeast {
 /// less the mass that has not. Exact arithmetic decides only when a level lies between the two.
 struct Search<'a> {
     game: &'a Game,
-    spread: Spread<'a, AtLeast>,
+    spread: Spread<'a, Mass>,
     round: u64,
     finished: u64,
     moves_followed: f64,
@@ -166,7 +118,7 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(chain: &'a Chain, game: &'a Game) -> Self {
-        let spread = Spread::new(chain, AtLeast(ONE), |ways, total| {
+        let spread = Spread::new(chain, Mass(ONE), |ways, total| {
             ((ways << 64u8) / total).to_u64().unwrap_or(u64::MAX)
         });
         Self {
@@ -190,7 +142,7 @@ impl<'a> Search<'a> {
             let outcomes = self.game.odds().moves.len() + 1;
             self.moves_followed += ((remaining.len() + 4) * outcomes) as f64;
             if ONE - remaining.iter().map(|mass| mass.0).sum::<u64>() >= threshold {
-                if distribution_cost(self.game, self.round).nanos > MAX_TIEBREAK_NANOS {
+                if distribution::cost(self.game, self.round).nanos > MAX_TIEBREAK_NANOS {
                     return Quantile::MoreThan(self.round - 1);
                 }
                 while self.exact.round < self.round {
