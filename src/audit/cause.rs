@@ -5,7 +5,7 @@ use num_rational::BigRational;
 use super::formula::State;
 use super::{Audit, Deviation, Formula, Options, Recipe, Run, Runs, walk};
 use crate::cost::Cost;
-use crate::number::{Format, Fraction};
+use crate::number::{Float, Format, Fraction};
 use crate::solve::mean::map_in_order;
 use crate::solve::walk::Walk;
 use crate::solve::walk::cleared::Cleared;
@@ -93,7 +93,12 @@ pub(crate) fn map_steps<T: Send>(
 /// The narrowest format in which `formula` meets the tolerance on the audited game, if any does.
 pub fn narrowest(audit: &Audit, formula: Formula, options: &Options) -> Result<Option<Format>> {
     let range = audit.game.clone().into();
-    for format in Format::ALL {
+    let exact = Fraction::from(&audit.expected);
+    // No run comes closer than the nearest value of its format.
+    let attainable = |&format: &Format| {
+        options.tolerance.accepts(&Deviation::new(&Float::round(&exact, format).value(), &exact))
+    };
+    for format in Format::ALL.into_iter().filter(attainable) {
         let recipe = Recipe { format, formula, fused: options.fused };
         let within = match audit.runs.iter().find(|run| run.recipe == recipe) {
             Some(run) => options.tolerance.accepts(&run.measure.deviation),
