@@ -40,7 +40,7 @@ impl Audit {
     /// The errors of the two values that `run` divides in the end.
     pub fn errors_at_start(&self, run: &Run) -> StepErrors {
         let amplification = amplification(&self.game, &self.expected);
-        let attempts = amplification.clone() + &Fraction::integer(1);
+        let attempts = self.game.odds().attempts(&self.expected);
         StepErrors::new(
             run.recipe.formula,
             run.state,
@@ -51,7 +51,7 @@ impl Audit {
 }
 
 pub(crate) fn amplification(game: &Game, expected: &BigRational) -> Fraction {
-    game.odds().chance(&game.odds().reset) * &expected.into()
+    game.odds().reset_chance() * &expected.into()
 }
 
 /// For each square from 0 to n, the errors of each run, in the order of [`Audit::runs`].
@@ -141,8 +141,7 @@ pub fn stable_bound(audit: &Audit, format: Format) -> Result<Option<BigRational>
 /// moves none of them by a factor of 4.
 fn stays_in_range(walk: &Walk, audit: &Audit, format: Format) -> bool {
     let rarest = walk.moves.iter().map(|(_, ways)| ways).min().unwrap_or(&walk.active);
-    let smallest = walk.folded(rarest)
-        / &(amplification(&audit.game, &audit.expected) + &Fraction::integer(1));
+    let smallest = walk.folded(rarest) / &audit.game.odds().attempts(&audit.expected);
     smallest.floor_log2() >= format.min_exponent() + 2
         && Fraction::from(&audit.expected).floor_log2() < format.max_exponent() - 2
 }

@@ -151,7 +151,7 @@ fn odds(document: &mut Document, game: &Game) {
     };
     if resets {
         let (count, chance) =
-            (numbers::integer(&odds.reset, COUNT_DIGITS), odds.chance(&odds.reset).reduced());
+            (numbers::integer(&odds.reset, COUNT_DIGITS), odds.reset_chance().reduced());
         let resetting = if count == "1" {
             "One of them is a reset".to_owned()
         } else {

@@ -228,7 +228,7 @@ impl Derivation<'_> {
             document.equation(format!("f(0) = {mean}"));
             document.say(format!(
                 "Our game is the case $P {}$.",
-                equals(&self.walk.reset_chance().reduced())
+                equals(&self.game.odds().reset_chance().reduced())
             ));
         }
         if let Some(rounds) = rounds {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use num_rational::BigRational;
 use num_traits::Zero;
 
 use super::{Jump, Overshoot, Rules};
@@ -51,6 +52,21 @@ impl Odds {
 
     pub fn chance(&self, ways: &BigUint) -> Fraction {
         Fraction::of(ways, &self.rolls)
+    }
+
+    /// P, the probability that a round resets.
+    pub fn reset_chance(&self) -> Fraction {
+        self.chance(&self.reset)
+    }
+
+    /// The mean number of starts from square 0 in a game of `mean` rounds: 1 + P·f(0).
+    pub fn attempts(&self, mean: &BigRational) -> Fraction {
+        self.reset_chance() * &mean.into() + &Fraction::integer(1)
+    }
+
+    /// How many ways a round can go: each move, and a reset.
+    pub fn outcomes(&self) -> usize {
+        self.moves.len() + 1
     }
 
     /// The longest move forward, or 0 if there is none.

@@ -84,6 +84,12 @@ impl Fraction {
         (whole, rest)
     }
 
+    /// ⌈|self|⌉.
+    pub fn ceil(&self) -> BigUint {
+        let (whole, rest) = self.split();
+        rest.round_up(whole)
+    }
+
     /// ⌊log₂ |self|⌋ of a value that is not zero.
     pub fn floor_log2(&self) -> i64 {
         let upper = self.bit_length();

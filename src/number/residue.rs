@@ -61,6 +61,6 @@ impl Default for Modulus {
 
 impl fmt::Display for Modulus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        f.pad(&big::digits(&self.0))
     }
 }

@@ -45,12 +45,15 @@ pub fn cards(range: DeckRange, request: &CardsRequest, layout: Layout) -> Result
         cards::check_playable(range.last)?;
     }
 
-    let records =
-        map_in_order(cards::table(range)?.into_iter(), |counts| Record::new(&counts, request))?;
+    // The last deck's steps include those of all the others, and only JSON repeats them.
+    let record = |counts: Counts| {
+        let with_steps = request.steps && (layout == Layout::Json || counts.deck == range.last);
+        Record::new(&counts, request, with_steps)
+    };
+    let records = map_in_order(cards::table(range)?.into_iter(), record)?;
     Ok(match layout {
         Layout::Text(screen) => Report::text(document(records, request), screen),
         Layout::Json => Report::json(records),
-        // The last deck's steps include those of all the others.
         Layout::Csv if request.steps => {
             Report::csv(records.last().into_iter().flat_map(Record::rows))
         }
@@ -79,7 +82,7 @@ struct Record {
 }
 
 impl Record {
-    fn new(counts: &Counts, request: &CardsRequest) -> Result<Self> {
+    fn new(counts: &Counts, request: &CardsRequest, with_steps: bool) -> Result<Self> {
         let spell = |count: &BigUint| Count {
             count: integer_text(count),
             residue: integer_text(&request.modulus.reduce(count)),
@@ -90,12 +93,11 @@ impl Record {
             || spell(&counts.first),
             || big::both(bits, || spell(&counts.second), || spell(&counts.total)),
         );
-        let steps =
-            request.steps.then(|| cards::table(DeckRange::up_to(counts.deck))).transpose()?;
+        let steps = with_steps.then(|| cards::table(DeckRange::up_to(counts.deck))).transpose()?;
         let deals = request.deals.then(|| cards::deals(counts.deck)).transpose()?;
         Ok(Self {
             n: counts.deck.cards(),
-            modulus: integer_text(request.modulus.get()),
+            modulus: request.modulus.to_string(),
             first,
             second,
             draw: spell(&counts.draw),

@@ -70,12 +70,12 @@ pub(super) fn within(game: &Game, rounds: u64) -> Game {
     game.with_goal(if game.is_board() { game.goal() } else { game.goal().min(out_of_reach) })
 }
 
-fn playable_squares(game: &Game) -> u64 {
+pub(super) fn playable_squares(game: &Game) -> u64 {
     if game.odds().longest_move() == 0 { 1 } else { game.goal() }
 }
 
 pub(crate) fn edges(game: &Game) -> u64 {
-    playable_squares(game) * (game.odds().moves.len() as u64 + 1)
+    playable_squares(game) * game.odds().outcomes() as u64
 }
 
 /// At least the size of the numerator and of the denominator of f(0).

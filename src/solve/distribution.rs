@@ -37,10 +37,7 @@ pub(crate) fn cost(game: &Game, rounds: u64) -> Cost {
     let round = Cost::pass(bits / 2.0) * board::edges(&game) as f64
         + Cost::integer(bits)
         + Cost::product(bits);
-    round * rounds
-        + Cost::integer(bits)
-            * 2.0
-            * (board::edges(&game) / (game.odds().moves.len() as u64 + 1)) as f64
+    round * rounds + Cost::integer(bits) * 2.0 * board::playable_squares(&game) as f64
 }
 
 /// The probabilities of ending on round 1, 2, and so on, in doubles: enough to draw them.

@@ -56,15 +56,15 @@ pub fn quantiles(game: &Game, levels: &[BigRational]) -> Result<Vec<Quantile>> {
     }
     let board = Board::new(game)?;
     let mut search = Search::new(&board.chain, game);
-    let (shortest, attempts) = (shortest_game(game)?.unwrap_or(1), expected_attempts(game)?);
-    let moves_per_round = (board.chain.states() * (game.odds().moves.len() + 1)) as f64;
+    let (shortest, attempts) = (board.chain.shortest_path().unwrap_or(1), expected_attempts(game)?);
+    let moves_per_round = (board.chain.states() * game.odds().outcomes()) as f64;
     let mut order: Vec<_> = levels.iter().map(Fraction::from).zip(0..).collect();
     order.sort();
     let mut found = vec![Quantile::MoreThan(0); levels.len()];
     for (level, index) in order {
         // In t rounds there are at most t attempts, so P(T ≤ t) ≤ t/attempts.
-        let (whole, rest) = (level.clone() * &attempts).split();
-        let unlucky = rest.round_up(whole).to_u64().unwrap_or(u64::MAX).min(MAX_BOUND);
+        let unlucky =
+            (level.clone() * &attempts).ceil().to_u64().unwrap_or(u64::MAX).min(MAX_BOUND);
         let too_short = shortest.max(unlucky) - 1;
         let hopeless = (unlucky - 1) as f64 * moves_per_round > MAX_MOVES;
         found[index] = match (!hopeless).then(|| search.find(&level)) {
@@ -76,14 +76,13 @@ pub fn quantiles(game: &Game, levels: &[BigRational]) -> Result<Vec<Quantile>> {
     Ok(found)
 }
 
-/// The mean number of starts from square 0 that a walk needs, which is 1 + P·f(0). For any other
-/// game it is 1, which bounds nothing.
+/// The mean number of starts from square 0 in a walk. For any other game it is 1, which bounds
+/// nothing.
 fn expected_attempts(game: &Game) -> Result<Fraction> {
-    let resets = match Walk::new(game).filter(Walk::resets) {
-        Some(walk) => walk.reset_chance() * &(&expectation(game, Method::Auto)?.finite()?).into(),
-        None => Fraction::default(),
-    };
-    Ok(resets + &Fraction::integer(1))
+    if !Walk::new(game).is_some_and(|walk| walk.resets()) {
+        return Ok(Fraction::integer(1));
+    }
+    Ok(game.odds().attempts(&expectation(game, Method::Auto)?.finite()?))
 }
 
 pub(crate) const COST: Cost = Cost { nanos: 2.0 * MAX_MOVES, bytes: 0.0 };
@@ -132,15 +131,13 @@ impl<'a> Search<'a> {
     }
 
     fn find(&mut self, level: &Fraction) -> Quantile {
-        let (whole, rest) = level.clone().times_power_of_two(63).split();
-        let threshold = rest.round_up(whole).to_u64().unwrap_or(ONE);
+        let threshold = level.clone().times_power_of_two(63).ceil().to_u64().unwrap_or(ONE);
         loop {
             if self.finished >= threshold {
                 return Quantile::At(self.round);
             }
             let remaining = self.spread.remaining();
-            let outcomes = self.game.odds().moves.len() + 1;
-            self.moves_followed += ((remaining.len() + 4) * outcomes) as f64;
+            self.moves_followed += ((remaining.len() + 4) * self.game.odds().outcomes()) as f64;
             if ONE - remaining.iter().map(|mass| mass.0).sum::<u64>() >= threshold {
                 if distribution::cost(self.game, self.round).nanos > MAX_TIEBREAK_NANOS {
                     return Quantile::MoreThan(self.round - 1);

@@ -88,11 +88,6 @@ impl Walk {
         Fraction::of(ways, &self.active)
     }
 
-    /// P, the probability that a round resets.
-    pub fn reset_chance(&self) -> Fraction {
-        Fraction::of(&self.reset, &self.rolls)
-    }
-
     /// The moves, with those of one length added together.
     fn merged_moves(&self) -> impl DoubleEndedIterator<Item = (usize, BigUint)> {
         self.moves
