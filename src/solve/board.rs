@@ -65,7 +65,8 @@ impl Board {
     }
 }
 
-pub(super) fn within(game: &Game, rounds: u64) -> Game {
+/// A game whose first `rounds` rounds go just as in `game`.
+pub(crate) fn within(game: &Game, rounds: u64) -> Game {
     let out_of_reach = rounds.saturating_mul(game.odds().longest_move()).saturating_add(1);
     game.with_goal(if game.is_board() { game.goal() } else { game.goal().min(out_of_reach) })
 }

@@ -15,7 +15,7 @@ use crate::audit::{Recipe, Runs, Tolerance};
 use crate::cost::Cost;
 use crate::number::decimal::Decimal;
 use crate::number::{Digits, Modulus, big, fraction_text};
-use crate::solve::board::Board;
+use crate::solve::board::{self, Board};
 use crate::solve::walk::symbolic;
 use crate::solve::{self, Expectation, Method, Route, distribution, mean, quantiles, simulate};
 use crate::{Game, GameRange, Result};
@@ -99,6 +99,9 @@ pub fn dice(range: &GameRange, request: &DiceRequest, layout: Layout) -> Result<
 
     if request.stats {
         Board::check_size(range.last())?;
+    }
+    if let Some(rounds) = request.distribution {
+        Board::check_size(&board::within(range.last(), rounds))?;
     }
 
     let textbook = is_walk.then(|| Runs::new(range, vec![Recipe::USUAL])).transpose()?;
