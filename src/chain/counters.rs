@@ -109,6 +109,11 @@ impl CountingChain {
         &self.effects[self.effect_of[place] as usize]
     }
 
+    /// Where among the endings this one is.
+    pub fn ending_place(&self, ending: usize) -> usize {
+        self.graph.endings.partition_point(|&other| (other as usize) < ending)
+    }
+
     /// The result as one form in the start's counters, if every play that ends gives the same.
     pub fn invariant(&self, payoffs: impl Fn(usize) -> Form) -> Option<Form> {
         let (graph, mut forms) = (&self.graph, vec![None::<Form>; self.graph.len()]);
@@ -130,9 +135,9 @@ impl CountingChain {
         forms[graph.start].take()
     }
 
-    /// What each counter of the one ending keeps of the start's counters, where all plays agree on that.
+    /// By ending, what each of its counters keeps of the start's, where all plays agree on that.
     /// The `ignored` ones count as constants.
-    pub fn kept(&self, ignored: &BTreeSet<u32>) -> Vec<Option<Form>> {
+    pub fn kept(&self, ignored: &BTreeSet<u32>) -> Vec<Vec<Option<Form>>> {
         let (graph, mut maps) = (&self.graph, States::<Vec<Option<Form>>>::default());
         let (mut map_of, mut pending, mut known) =
             (vec![None; graph.len()], vec![graph.start], HashMap::default());
@@ -174,7 +179,8 @@ impl CountingChain {
                 pending.extend((map_of[target].replace(map) != Some(map)).then_some(target));
             }
         }
-        map_of[graph.endings[0] as usize].map(|map| maps[map].clone()).unwrap_or_default()
+        let at = |&ending: &u32| map_of[ending as usize].map(|map| maps[map].clone());
+        graph.endings.iter().map(|ending| at(ending).unwrap_or_default()).collect()
     }
 
     /// What a counter of the endings is in the start's, if every play gives the same.

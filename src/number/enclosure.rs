@@ -81,6 +81,16 @@ impl Enclosure {
         Self { low, high, exponent, ..self }
     }
 
+    /// All that lies between 0 and it.
+    pub fn and_zero(self) -> Self {
+        Self { low: self.low.min(Integer::ZERO), high: self.high.max(Integer::ZERO), ..self }
+    }
+
+    /// Whether adding it to `sum` would hardly widen that.
+    pub fn is_lost_in(&self, sum: &Self) -> bool {
+        self.is_zero() || (!sum.is_zero() && self.top() < sum.top() - sum.bits as i128)
+    }
+
     pub fn neg(&self) -> Self {
         Self { low: -&self.high, high: -&self.low, ..*self }
     }

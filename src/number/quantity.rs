@@ -156,6 +156,25 @@ impl Quantity {
         })
     }
 
+    pub fn power(&self, exponent: u64) -> Attempt<Self> {
+        (0..u64::BITS - exponent.leading_zeros()).rev().try_fold(
+            Self::integer(1u8),
+            |power, bit| {
+                let square = power.mul(&power)?;
+                if exponent >> bit & 1 == 1 { square.mul(self) } else { Ok(square) }
+            },
+        )
+    }
+
+    /// The same number, kept short: in lowest terms, or between floats if the `mode` has them.
+    pub fn shortened(self, mode: Mode) -> Self {
+        match (self.fraction(), mode) {
+            (Some(exact), Mode::Bits(bits)) => Self::Within(Enclosure::of(&exact, bits)),
+            (Some(exact), _) => Self::Reduced(exact.reduced()),
+            (None, _) => self,
+        }
+    }
+
     /// The value in lowest terms, if it is known exactly.
     pub fn into_exact(self) -> Result<BigRational, Self> {
         match self {

@@ -63,7 +63,7 @@ pub(super) fn describe(
             .filter(|fraction| fraction.len() > LONGEST_IN_LINE);
         let error = record.stats.map(|stats| {
             stats.standard_deviation.unwrap_or_else(|| {
-                "not known, since the trials are part of a larger game".to_owned()
+                "not known, since this is no plain sum over separate trials".to_owned()
             })
         });
         let facts = [("exactly", fraction), ("standard error", error)]

@@ -90,6 +90,8 @@ pub enum Doubt {
     Nonlinear(u32),
     /// The same, for a loop that is short enough to be followed pass by pass.
     Followed(u32),
+    /// In a tally, it stands for the key that has the shape with this number.
+    Packed(u32),
     /// It comes from a plot or a clock.
     Ignored,
     /// It is the NaN of a float run.

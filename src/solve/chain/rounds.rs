@@ -163,8 +163,7 @@ pub(crate) fn after(
     let by_steps = steps as f64 * graph.moves.len() as f64;
     let by_squaring = (states.len() as f64).powi(3) * (steps as f64 + 1.0).log2();
     if mode.is_exact() {
-        let bits = |&state: &usize| natural::log2(&graph.totals.get(state).max(Natural::ONE));
-        let bytes = steps as f64 * states.iter().map(bits).fold(0.0, f64::max) / 8.0;
+        let bytes = bits_after(graph, steps) / 8.0;
         budget.foresee(format_args!("the fractions after {steps} steps"), Needs::bytes(bytes))?;
     }
     with_spread!(graph, mode, steps, budget, |spread, read| {
@@ -212,6 +211,77 @@ fn by_powers<S: Semiring>(
     let mut masses = vec![S::Value::default(); spread.graph.len()];
     states.iter().zip(row).for_each(|(&state, mass)| masses[state] = mass);
     Ok(masses)
+}
+
+/// How often play is in each state during its first so many `steps`, in a chain with no endings.
+pub(crate) fn visits(
+    graph: &Graph,
+    steps: u64,
+    mode: Mode,
+    budget: &Budget,
+) -> Attempt<Vec<Quantity>> {
+    let by_steps = steps as f64 * graph.moves.len() as f64;
+    let by_squaring = (graph.len() as f64).powi(3) * (steps as f64 + 1.0).log2();
+    let words = if mode.is_exact() { 1.0 + bits_after(graph, steps) / 64.0 } else { 4.0 };
+    let needs = Needs::operations(by_steps.min(by_squaring * words) * words);
+    budget.foresee(format_args!("the mean over {steps} passes"), needs)?;
+    with_spread!(graph, mode, 2 * steps, budget, |spread, read| {
+        let sums = if by_steps <= by_squaring * words {
+            add_up_steps(spread, steps)?
+        } else {
+            add_up_powers(spread, steps, budget)?
+        };
+        sums.iter().map(|sum| read(sum, steps)).collect()
+    })
+}
+
+/// About how long the fractions are by then.
+pub(crate) fn bits_after(graph: &Graph, steps: u64) -> f64 {
+    let bits = |state| natural::log2(&graph.totals.get(state).max(Natural::ONE));
+    steps as f64 * (0..graph.len()).map(bits).fold(0.0, f64::max)
+}
+
+fn add_up_steps<S: Semiring>(mut spread: Spread<S>, steps: u64) -> Result<Vec<S::Value>> {
+    let (ring, mut sums) = (spread.ring, vec![S::Value::default(); spread.graph.len()]);
+    for _ in 0..steps {
+        for (sum, mass) in sums.iter_mut().zip(&spread.mass) {
+            *sum = ring.mul(&ring.add(sum, mass), &spread.growth);
+        }
+        spread.step()?;
+    }
+    Ok(sums)
+}
+
+/// If v(n) is the visits in n steps, then v(m + n) = v(m) + v(n)·Pᵐ. Each is scaled by its own
+/// power of the growth.
+fn add_up_powers<S: Semiring>(
+    mut spread: Spread<S>,
+    steps: u64,
+    budget: &Budget,
+) -> Result<Vec<S::Value>> {
+    let (ring, states) = (spread.ring, Vec::from_iter(0..spread.graph.len()));
+    let (mut growth, mut grown) = (spread.growth.clone(), spread.one.clone());
+    let mut block: Vec<_> =
+        matrix::start(&spread, &states).iter().map(|mass| ring.mul(mass, &growth)).collect();
+    let (mut power, mut sums) =
+        (matrix::one_step(&mut spread, &states)?, vec![S::Value::default(); states.len()]);
+    for bit in 0..=steps.ilog2() {
+        let joined = |later: &[S::Value], scale: &S::Value| -> Result<Vec<_>> {
+            let mut sums = matrix::product(ring, later, &power, budget)?;
+            sums.iter_mut()
+                .zip(&block)
+                .for_each(|(sum, early)| ring.add_product(sum, early, scale));
+            Ok(sums)
+        };
+        if steps >> bit & 1 == 1 {
+            (sums, grown) = (joined(&sums, &grown)?, ring.mul(&grown, &growth));
+        }
+        if bit < steps.ilog2() {
+            (block, growth) = (joined(&block, &growth)?, ring.mul(&growth, &growth));
+            power = matrix::product(ring, &power, &power, budget)?;
+        }
+    }
+    Ok(sums)
 }
 
 /// The probabilities of ending on step 1, 2, and so on, in doubles: enough to draw them.

@@ -178,7 +178,7 @@ impl<'a> Counted<'a> {
     }
 
     fn payoff(&self, ending: usize) -> &Form {
-        &self.payoffs[self.chain.graph.endings.partition_point(|&other| (other as usize) < ending)]
+        &self.payoffs[self.chain.ending_place(ending)]
     }
 }
 

@@ -22,7 +22,7 @@ enum Pair {
     Ended(Option<Rational>),
 }
 
-pub(super) struct Least<'a> {
+pub(crate) struct Least<'a> {
     values: Vec<Rational>,
     source: Source<'a>,
     budget: &'a Budget,
@@ -84,7 +84,7 @@ impl<'a> Counted<'a> {
             .collect()
     }
 
-    pub(super) fn least(&self, count: u64) -> Result<Least<'a>> {
+    pub fn least(&self, count: u64) -> Result<Least<'a>> {
         let (chain, budget) = (self.chain, self.budget);
         let (values, source) = match (self.constants(), &self.offset) {
             (Some(constants), _) => {

@@ -1,7 +1,9 @@
 //! All that `exact solve` finds for a simulation.
 
+mod samples;
 mod script;
 mod strategy;
+mod totals;
 
 use super::answer::{Answer, Content, Finding, Model};
 use super::choices::Contest;
@@ -74,7 +76,7 @@ fn answer(
     let (mut results, mut model) = (Vec::new(), Model::Program);
     if program.is_script() {
         let lines;
-        (lines, results) = script::results(explored, question, plan)?;
+        (lines, results) = script::results(explored, question, plan, &mut notes)?;
         model = Model::Script(lines);
         notes.extend(explored.carried_over());
     } else if !explored.chain.choosers.is_empty() {

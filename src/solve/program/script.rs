@@ -1,23 +1,23 @@
 //! The means of the numbers that a script prints.
 
-use std::collections::HashMap;
-
+use super::totals::Solver;
 use crate::chain::counters::{CountingChain, Form};
-use crate::chain::trials::Trials;
 use crate::model::python::explore::{Explored, Piece};
 use crate::number::decimal::as_typed;
-use crate::number::{Attempt, Halt, Mode, Quantity, Scalar};
+use crate::number::{Mode, Scalar};
 use crate::solve::answer::{Content, Finding, Wording};
-use crate::solve::counters::Counted;
 use crate::solve::question::Summary;
-use crate::solve::{Plan, Question};
-use crate::{Budget, Error, Result};
+use crate::solve::{Notation, Plan, Question};
+use crate::{Error, Result};
+
+const ONLY_DECIMAL: &str = "A mean with no fraction beside it has one that is far too long to write. Its digits are all proved.";
 
 /// Each line that has a result, and the results.
 pub(super) fn results(
     explored: &Explored,
     question: &Question,
     plan: Plan,
+    notes: &mut Vec<String>,
 ) -> Result<(Vec<Vec<Wording>>, Vec<Finding>)> {
     if question.steps
         || question.distribution.is_some()
@@ -28,139 +28,89 @@ pub(super) fn results(
             "--steps, --dist, --simulate and best play are about one game: name it in a question, such as 'play()'",
         ));
     }
-    let (chain, solver) =
-        (&explored.chain, Solver { trials: &explored.trials, budget: plan.budget });
-    let (mut lines, mut results) = (Vec::new(), Vec::new());
+    let (chain, solver) = (&explored.chain, Solver::new(&explored.trials, plan.budget));
+    let decimal = Notation::only_decimal(plan.notation.rounding);
+    let (mut lines, mut results, mut is_shortened) = (Vec::new(), Vec::new(), false);
     for pieces in explored.printed()? {
-        let (mut line, mut numbers) = (Vec::new(), Vec::new());
+        let (mut line, mut summaries) = (Vec::new(), Vec::new());
         for piece in pieces {
-            line.push(match piece {
-                Piece::Text(text) => Wording::Text(text),
-                Piece::Number(payoffs) => {
-                    match solver.whole(chain, &payoffs).filter(|whole| whole.terms.is_empty()) {
-                        Some(Form { constant: Scalar::Number(constant), .. }) => {
-                            Wording::Text(short(&constant))
-                        }
-                        _ => {
-                            numbers.push((line.len(), payoffs));
-                            Wording::Result(results.len() + numbers.len() - 1)
-                        }
-                    }
+            let (payoffs, site) = match piece {
+                Piece::Number(payoffs, site) => (payoffs, site),
+                Piece::Text(text) => {
+                    line.push(Wording::Text(text));
+                    continue;
                 }
-            });
-        }
-        for (place, payoffs) in &numbers {
-            let mean = chain
-                .graph
-                .must_finish()
-                .then(|| plan.settle(|mode| plan.value(solver.mean(chain, payoffs, mode)?)))
-                .transpose()?;
-            let variance = |mode: Mode| {
-                solver
-                    .variance(chain, payoffs, mode)?
-                    .map(|variance| plan.with_root(variance))
-                    .transpose()
             };
-            let spread = question.stats.then(|| plan.settle(variance)).transpose()?.map(Into::into);
-            let words = line.iter().enumerate().map(|(index, wording)| match wording {
-                Wording::Text(text) => text,
-                Wording::Result(_) => {
-                    if index == *place {
-                        "{}"
-                    } else {
-                        "…"
-                    }
+            let whole = solver.whole(chain, &payoffs);
+            if let Some(Form { constant: Scalar::Number(constant), .. }) =
+                whole.as_ref().filter(|whole| whole.terms.is_empty())
+            {
+                line.push(Wording::Text(short(constant)));
+                continue;
+            }
+            let is_long = plan.notation.only.is_none()
+                && plan.notation.modulus.is_none()
+                && whole.is_some_and(|whole| !solver.has_fraction(&whole));
+            let plan = if is_long { Plan { notation: &decimal, ..plan } } else { plan };
+            match summary(&solver, chain, &payoffs, question.stats, plan) {
+                Ok(summary) => {
+                    line.push(Wording::Result(results.len() + summaries.len()));
+                    summaries.push(summary);
+                    is_shortened |= is_long;
                 }
-            });
-            let summary = Box::new(Summary { mean, spread, ..Summary::default() });
-            results.push(Finding {
-                name: words.collect::<String>().trim().to_owned(),
-                content: Content::Number { summary, from_each: None },
-            });
+                Err(Error::Conflict(cause)) => {
+                    explored.refusal(site, cause).map_or(Ok(()), Err)?;
+                    line.push(Wording::Text("?".to_owned()));
+                }
+                Err(error) => return Err(error),
+            }
         }
-        lines.extend((!numbers.is_empty()).then_some(line));
+        let has_results = !summaries.is_empty();
+        for summary in summaries {
+            let content = Content::Number { summary: Box::new(summary), from_each: None };
+            results.push(Finding { name: name(&line, results.len()), content });
+        }
+        lines.extend(has_results.then_some(line));
     }
     if results.is_empty() && chain.graph.must_finish() {
         return Err(Error::Conflict(
             "this script prints no number that depends on chance, outside its trial loops and its game: ask a question about it, such as 'play()'",
         ));
     }
+    notes.extend(is_shortened.then(|| ONLY_DECIMAL.to_owned()));
     Ok((lines, results))
+}
+
+fn summary(
+    solver: &Solver,
+    chain: &CountingChain,
+    payoffs: &[Form],
+    has_stats: bool,
+    plan: Plan,
+) -> Result<Summary> {
+    let mean = |mode: Mode| plan.value(solver.mean(chain, payoffs, mode)?);
+    let variance = |mode: Mode| {
+        solver.variance(chain, payoffs, mode)?.map(|variance| plan.with_root(variance)).transpose()
+    };
+    Ok(Summary {
+        mean: chain.graph.must_finish().then(|| plan.settle(mean)).transpose()?,
+        spread: has_stats.then(|| plan.settle(variance)).transpose()?.map(Into::into),
+        ..Summary::default()
+    })
+}
+
+/// The line, with `{}` for this result.
+fn name(line: &[Wording], result: usize) -> String {
+    let words = line.iter().map(|wording| match wording {
+        Wording::Text(text) => text,
+        Wording::Result(own) if *own == result => "{}",
+        Wording::Result(_) => "…",
+    });
+    words.collect::<String>().trim().to_owned()
 }
 
 fn short(constant: &crate::Rational) -> String {
     Some(as_typed(&constant.into()))
         .filter(|text| text.len() <= 24)
         .unwrap_or_else(|| constant.to_f64().to_string())
-}
-
-struct Solver<'a> {
-    trials: &'a Trials,
-    budget: &'a Budget,
-}
-
-impl Solver<'_> {
-    /// The result as a form in totals of trials, if chance has no other say in it.
-    fn whole(&self, chain: &CountingChain, payoffs: &[Form]) -> Option<Form> {
-        let payoff = |ending: usize| {
-            payoffs[chain.graph.endings.partition_point(|&other| (other as usize) < ending)].clone()
-        };
-        Some(self.trials.settle(chain.invariant(payoff)?.before(&chain.initial)))
-    }
-
-    fn mean(&self, chain: &CountingChain, payoffs: &[Form], mode: Mode) -> Attempt<Quantity> {
-        if let Some(whole) = self.whole(chain, payoffs) {
-            return self.mean_of_totals(&whole, mode);
-        }
-        let mean = Counted::new(&mut self.with_means(chain)?, payoffs, self.budget)?
-            .means(&[], mode)?
-            .remove(0);
-        mean.ok_or(Halt::Refused(Error::Endless))
-    }
-
-    fn mean_of_totals(&self, form: &Form, mode: Mode) -> Attempt<Quantity> {
-        self.trials.split(form).into_iter().try_fold(
-            form.constant.clone().into(),
-            |sum: Quantity, (run, part)| {
-                sum.add(&self.mean(&run.pass, &[part], mode)?.mul(&Quantity::integer(run.passes))?)
-            },
-        )
-    }
-
-    /// A total is independent of all else that happens in the chain, so its mean can stand for it.
-    fn with_means(&self, chain: &CountingChain) -> Attempt<CountingChain> {
-        let (mut chain, mut known) = (chain.clone(), HashMap::<Form, Scalar>::new());
-        for form in chain.effects.iter_mut().flatten().filter(|form| form.has_totals()) {
-            let terms = form
-                .terms
-                .split_off(form.terms.partition_point(|&(counter, _)| counter < Form::TOTALS));
-            let totals = Form { constant: Scalar::ZERO, terms };
-            if !known.contains_key(&totals) {
-                known.insert(totals.clone(), self.mean_of_totals(&totals, Mode::Exact)?.scalar());
-            }
-            form.constant = &form.constant + &known[&totals];
-        }
-        Ok(chain)
-    }
-
-    /// It is not known where trials are only part of a larger game.
-    fn variance(
-        &self,
-        chain: &CountingChain,
-        payoffs: &[Form],
-        mode: Mode,
-    ) -> Attempt<Option<Quantity>> {
-        let Some(whole) = self.whole(chain, payoffs) else {
-            if chain.effects.iter().flatten().any(Form::has_totals) {
-                return Ok(None);
-            }
-            return Counted::new(&mut chain.clone(), payoffs, self.budget)?.variance(mode);
-        };
-        let mut sum = Quantity::integer(0u8);
-        for (run, part) in self.trials.split(&whole) {
-            let Some(each) = self.variance(&run.pass, &[part], mode)? else { return Ok(None) };
-            sum = sum.add(&each.mul(&Quantity::integer(run.passes))?)?;
-        }
-        Ok(Some(sum))
-    }
 }

@@ -12,6 +12,7 @@ mod filling;
 mod flows;
 mod function;
 mod imports;
+mod listings;
 mod literal;
 mod parse;
 mod problem;

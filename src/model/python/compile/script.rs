@@ -34,6 +34,14 @@ pub fn is_int(expression: &Expr, value: u8) -> bool {
     )
 }
 
+/// Whether it is text with no value in it.
+fn is_words(expression: &Expr) -> bool {
+    match expression {
+        Expr::FString(text) => text.value.elements().all(|element| element.is_literal()),
+        _ => expression.is_string_literal_expr(),
+    }
+}
+
 /// Whether any of these leaves the loop that they are in, or its pass.
 pub fn jumps(body: &[Stmt]) -> bool {
     body.iter().any(|statement| match statement {
@@ -56,7 +64,8 @@ impl<'a> Compiler<'a, '_> {
         match statement {
             Stmt::Expr(call) if self.is_plot(&call.value) => self.argument_effects(&call.value),
             Stmt::While(repeat) => return self.counted_loop(repeat).is_some(),
-
+            // Whichever way it goes, it gives no result.
+            Stmt::If(_) if self.only_prints_with(std::slice::from_ref(statement), is_words) => {}
             Stmt::Assign(_) => return self.fill(statement).is_some(),
             _ if !self.is_unless_narrating && self.only_prints(std::slice::from_ref(statement)) => {
                 let test = self.internal("_narrating", &[]);
@@ -88,10 +97,18 @@ impl<'a> Compiler<'a, '_> {
     }
 
     pub fn only_prints(&self, body: &[Stmt]) -> bool {
+        self.only_prints_with(body, |_| true)
+    }
+
+    fn only_prints_with(&self, body: &[Stmt], may_print: fn(&Expr) -> bool) -> bool {
         body.iter().all(|statement| match statement {
             Stmt::Expr(statement) => statement.value.as_call_expr().is_some_and(|call| {
                 self.survey.is_builtin(&call.func, &["print"])
-                    && call.arguments.args.iter().all(|argument| self.survey.is_pure(argument))
+                    && call
+                        .arguments
+                        .args
+                        .iter()
+                        .all(|argument| self.survey.is_pure(argument) && may_print(argument))
             }),
             Stmt::If(choice) => {
                 let clauses = choice
@@ -100,7 +117,8 @@ impl<'a> Compiler<'a, '_> {
                     .map(|clause| (clause.test.as_ref(), &clause.body));
                 let mut clauses = clauses.chain([(Some(&*choice.test), &choice.body)]);
                 clauses.all(|(test, body)| {
-                    test.is_none_or(|test| self.survey.is_pure(test)) && self.only_prints(body)
+                    test.is_none_or(|test| self.survey.is_pure(test))
+                        && self.only_prints_with(body, may_print)
                 })
             }
             _ => false,

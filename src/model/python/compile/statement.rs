@@ -35,7 +35,12 @@ impl<'a> Compiler<'a, '_> {
         }
         match statement {
             Stmt::Expr(ast::StmtExpr { value, .. }) if value.is_literal_expr() => {}
-            Stmt::Expr(ast::StmtExpr { value, .. }) => _ = self.value(value),
+            Stmt::Expr(ast::StmtExpr { value, .. }) => {
+                let bindings = self.unit.bindings.len();
+                self.code.is_script.then(|| self.list_printed(value));
+                self.value(value);
+                self.unit.bindings.truncate(bindings);
+            }
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value),
             Stmt::AnnAssign(assign) => assign
                 .value
@@ -47,8 +52,9 @@ impl<'a> Compiler<'a, '_> {
             Stmt::While(repeat) => self.while_loop(repeat),
             Stmt::For(each) if !each.is_async => {
                 let bindings = self.unit.bindings.len();
-                self.code.is_script.then(|| self.list_tally(each));
+                let changed = self.code.is_script.then(|| self.list_looped(each)).flatten();
                 self.for_loop(each);
+                changed.map(|both| self.internal("_take_listing", &both));
                 self.unit.bindings.truncate(bindings);
             }
             Stmt::Break(_) | Stmt::Continue(_) => {

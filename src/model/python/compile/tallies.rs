@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::script::{increment, is_int, same};
 use super::survey::identifier;
-use super::usage::mentions;
+use super::usage::any_expression;
 use crate::model::python::code::{Binary, Instruction, Operand};
 use crate::model::python::value::Value;
 use ruff_python_ast::{self as ast, CmpOp, Expr, Operator, Stmt};
@@ -48,15 +48,15 @@ fn tested_count(statement: &Stmt) -> Option<(&ast::ExprCompare, &Expr, i64)> {
     }
 }
 
-/// Whether it is 0 wherever the variable `count` is.
-fn vanishes(expression: &Expr, count: &str) -> bool {
+/// Whether it is 0 wherever `count` is.
+pub fn vanishes(expression: &Expr, count: &Expr) -> bool {
     match expression {
-        Expr::Name(name) => name.id == count,
+        _ if same(expression, count) => true,
         Expr::BinOp(ast::ExprBinOp { left, op: Operator::Mult, right, .. }) => {
             vanishes(left, count) || vanishes(right, count)
         }
         Expr::BinOp(ast::ExprBinOp { left, op: Operator::Div, right, .. }) => {
-            vanishes(left, count) && !mentions(right, count)
+            vanishes(left, count) && !any_expression(right, |part| same(part, count))
         }
         Expr::Call(call) => {
             matches!(identifier(&call.func), Some("round" | "float"))
@@ -96,9 +96,11 @@ impl<'a> Compiler<'a, '_> {
         term: &'a Expr,
     ) -> Option<(Operand, Operand)> {
         let [only] = generators else { return None };
-        let [_, Expr::Name(count)] = &only.target.as_tuple_expr()?.elts[..] else { return None };
+        let [_, count @ Expr::Name(_)] = &only.target.as_tuple_expr()?.elts[..] else {
+            return None;
+        };
         let is_pure = only.ifs.iter().chain([term]).all(|part| self.survey.is_pure(part));
-        (is_pure && vanishes(term, &count.id)).then(|| self.listed_view(&only.iter, "items"))?
+        (is_pure && vanishes(term, count)).then(|| self.listed_view(&only.iter, "items"))?
     }
 
     /// Any way to write `counts[key] = counts.get(key, 0) + 1` with a test. Gives the statements after it.
@@ -128,54 +130,5 @@ impl<'a> Compiler<'a, '_> {
         self.emit(Instruction::Binary { op: Binary::Add, in_place: false, to, left: count, right });
         self.emit(Instruction::SetItem { container, key, from: count, accumulates: true });
         Some(&statements[if first == 1 { 1 } else { 2 }..])
-    }
-
-    /// For a loop that only prints the entries of a dict, a new variable of its name lists a tally as one.
-    pub fn list_tally(&mut self, each: &'a ast::StmtFor) -> Option<()> {
-        let mut source = &*each.iter;
-        while let Expr::Call(call) = source {
-            source = match (&*call.func, &*call.arguments.args, call.arguments.keywords.is_empty())
-            {
-                (Expr::Attribute(method), [], true)
-                    if matches!(&*method.attr, "keys" | "items") =>
-                {
-                    &method.value
-                }
-                (callee, [only], true) if self.survey.is_builtin(callee, &["sorted"]) => only,
-                _ => return None,
-            };
-        }
-        let name = source.as_name_expr()?;
-        let stays_inside = |target: &Expr| {
-            target.as_name_expr().is_some_and(|own| {
-                own.id != name.id && self.survey.is_only_read_in(&own.id, each.range)
-            })
-        };
-        let is_plain = |statement: &Stmt| match statement {
-            Stmt::Assign(assign) => {
-                assign.targets.iter().all(|target| {
-                    target.as_name_expr().is_some_and(|own| !mentions(&assign.value, &own.id))
-                        && stays_inside(target)
-                }) && self.survey.is_pure(&assign.value)
-            }
-            _ => self.only_prints(std::slice::from_ref(statement)),
-        };
-        let measures = |statement| {
-            super::usage::has_expression(statement, |inner| {
-                inner.as_call_expr().is_some_and(|call| {
-                    call.arguments.args.iter().any(|argument| {
-                        argument.as_name_expr().is_some_and(|own| own.id == name.id)
-                    })
-                })
-            })
-        };
-        (each.body.iter().all(is_plain)
-            && !each.body.iter().any(measures)
-            && each.orelse.is_empty())
-        .then_some(())?;
-        let tally = self.value(source);
-        let (from, to) = (self.internal("_listing", &[tally]), self.declare(&name.id));
-        self.emit(Instruction::Move { to, from });
-        Some(())
     }
 }

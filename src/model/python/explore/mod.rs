@@ -4,6 +4,7 @@ mod arrival;
 mod blame;
 mod helpers;
 mod levels;
+mod links;
 mod pass;
 mod results;
 mod rows;
@@ -96,7 +97,7 @@ impl Stop {
             Self::Learn(ref lessons) => Some(lessons.clone()),
             Self::Doubt(Doubt::Treatment(treatment)) => Some(vec![Lesson::Inspected(treatment)]),
             Self::Doubt(Doubt::Forgotten { at, name }) => Some(vec![Lesson::Needed { at, name }]),
-            Self::Doubt(Doubt::TrialNumber(index)) => Some(vec![Lesson::Settings(index)]),
+            Self::Doubt(Doubt::TrialNumber(index)) => Some(vec![Lesson::LastApart(index)]),
             Self::Doubt(Doubt::Followed(index)) => Some(vec![Lesson::AsWritten(index)]),
             _ => None,
         }

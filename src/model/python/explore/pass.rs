@@ -90,7 +90,19 @@ impl<'a> Runner<'a> {
         let setting = Setting { trial: Some(index), ..Setting::new(&like.heap.frozen) };
         let mut search = Search::new(self.shared, &setting, start, self.within);
         search.run().map_err(|fault| match search.explain(fault) {
-            Setback::Learn(lessons) => Stop::Learn(lessons),
+            // What a pass itself needs of its number, the last pass alone cannot give.
+            Setback::Learn(lessons) => Stop::Learn(
+                lessons
+                    .into_iter()
+                    .map(|lesson| {
+                        if lesson == Lesson::LastApart(index) {
+                            Lesson::Settings(index)
+                        } else {
+                            lesson
+                        }
+                    })
+                    .collect(),
+            ),
             Setback::Refused(error) => Stop::Failed(error),
         })?;
         let (states, chain) =

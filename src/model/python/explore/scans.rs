@@ -48,6 +48,7 @@ impl<'a> Runner<'a> {
             machine.load_with(&state, totals.into_iter().map(|total| trials.settle(total)));
         }
         finish_loop(machine);
+        machine.seal_samples();
         Ok(())
     }
 }

@@ -1,18 +1,18 @@
 //! What a script has printed, over all its endings.
 
 use super::Explored;
-use crate::Result;
 use crate::chain::counters::Form;
 use crate::error::join;
 use crate::model::python::code::Pc;
 use crate::model::python::machine::Machine;
 use crate::model::python::state::knowledge::Lesson;
 use crate::model::python::value::Value;
+use crate::{Error, Result};
 
 pub(crate) enum Piece {
     Text(String),
-    /// At each ending.
-    Number(Vec<Form>),
+    /// At each ending, and the instruction that prints it.
+    Number(Vec<Form>, Pc),
 }
 
 /// Its instruction, and its numbers with the text before each and after the last.
@@ -103,12 +103,22 @@ impl Explored<'_> {
                     " … ".to_owned()
                 }));
                 pieces.extend((place < line.numbers.len()).then(|| {
-                    Piece::Number(same.iter().map(|other| other.numbers[place].clone()).collect())
+                    Piece::Number(
+                        same.iter().map(|other| other.numbers[place].clone()).collect(),
+                        line.site,
+                    )
                 }));
             }
             Ok(pieces)
         };
         longest.iter().enumerate().map(merge).collect()
+    }
+
+    /// The refusal of a number that this instruction prints, or none if the script may go without it.
+    pub fn refusal(&self, site: Pc, cause: &str) -> Option<Error> {
+        let code = &self.program.code;
+        let diagnostic = code.sources.diagnostic(code.span(site), cause);
+        (!code.is_partial).then(|| diagnostic.note(super::trace::PARTIAL).into())
     }
 
     /// For each trial loop whose passes are not alike.
@@ -126,7 +136,7 @@ impl Explored<'_> {
                 "In the loop on line {line}, this carries over from one pass to the next: {names}. If the passes are meant to be separate trials, that is a bug. The means are those of the script as it is written."
             )
         };
-        let is_as_written = |(index, _): &(u32, _)| self.knowledge.knows(Lesson::AsWritten(*index));
-        carried.into_iter().filter(is_as_written).map(note).collect()
+        let matters = |(index, _): &(u32, _)| self.knowledge.knows(Lesson::Linked(*index));
+        carried.into_iter().filter(matters).map(note).collect()
     }
 }

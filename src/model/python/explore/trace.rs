@@ -13,6 +13,7 @@ use crate::{Diagnostic, Error};
 /// Of a longer series, the middle is left out.
 const SHOWN_DRAWS: usize = 12;
 
+pub const PARTIAL: &str = "--partial gives the other numbers";
 pub const IRRATIONAL: &str =
     "this result is irrational, so it has no exact value: write a fraction near it";
 
@@ -36,7 +37,7 @@ Stop::Draw(_) => "this must not draw".to_owned(),
         Stop::Doubt(Doubt::Unsupported(index)) => code.refusals[*index as usize].clone(),
         Stop::Doubt(Doubt::SetOrder) => "this depends on the order of a set, which Python leaves open: put `sorted(...)` around the set".to_owned(),
         Stop::Doubt(Doubt::Nonlinear(index)) => format!(
-            "this is no sum of what the trials on line {} give, such as a ratio of two counts, a maximum or a comparison, so its mean is not known: print each count alone, or ask about one trial, as in 'play()' with --stats or --dist",
+            "this is no sum of what the trials on line {} give, such as a ratio of two counts or a comparison, so its mean is not known: print each count alone, or ask about one trial, as in 'play()' with --stats or --dist",
             code.sources.line(code.loops[*index as usize].span)
         ),
         Stop::Array => "this use of a numpy array is not supported: write it with lists and loops".to_owned(),
@@ -62,7 +63,7 @@ Stop::Doubt(Doubt::Ignored) => "this depends on a clock or a plot".to_owned(),
     if matches!(stop, Stop::Doubt(Doubt::Nonlinear(_) | Doubt::Statistic))
         && code.sources.text(span).starts_with("print")
     {
-        diagnostic = diagnostic.note("--partial gives the other numbers");
+        diagnostic = diagnostic.note(PARTIAL);
     }
     let mut callers: Vec<_> = written
         .filter(|&caller| code.span(caller).source == span.source && caller != pc)

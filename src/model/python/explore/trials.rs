@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::pass::{Pass, filled, iterator_of, loaded};
 use super::worker::Runner;
 use crate::chain::counters::{CountingChain, Form};
+use crate::chain::trials::Play;
 use crate::model::python::code::Code;
 use crate::model::python::heap::Kind;
 use crate::model::python::machine::{Machine, steps_between};
@@ -34,7 +35,7 @@ enum Fate {
 impl Fate {
     /// The chain then starts with the constants of those that it resets.
     fn of_all(chain: &mut CountingChain, before: &[Form], ends_at_start: bool) -> Vec<Self> {
-        let kept = chain.kept(&BTreeSet::new());
+        let kept = chain.kept(&BTreeSet::new()).remove(0);
         let resets = |&counter: &u32| {
             ends_at_start
                 && kept[counter as usize] == Some(Form::default())
@@ -49,7 +50,7 @@ impl Fate {
             _ if reset.contains(&counter) => Self::Resets,
             kept => kept.map_or(Self::Mixed, Self::Keeps),
         };
-        (0..).zip(chain.kept(&reset)).map(fate).collect()
+        (0..).zip(chain.kept(&reset).remove(0)).map(fate).collect()
     }
 
     fn is_steady((counter, fate): (usize, &Self)) -> bool {
@@ -75,7 +76,7 @@ impl<'a> Runner<'a> {
         let (iterator, counting) = iterator_of(machine);
         let [next, stop, step] =
             machine.heap.fields(counting).map(|field| field.small_int().unwrap_or(0));
-        let last_passes = u64::from(machine.last_values().next().is_some());
+        let last_passes = u64::from(machine.plays_last_pass(index));
         let left = steps_between(next, stop, step) - last_passes;
         let resume = next.wrapping_add(step.wrapping_mul(left as i64));
 
@@ -84,8 +85,11 @@ impl<'a> Runner<'a> {
         let (output, printed) =
             (self.encoder.bytes().to_vec(), Reader(self.encoder.effect()).forms());
         machine.set_global(Code::OUTPUT, Value::None)?;
-        let period = knowledge.period(index);
-        for turn in 0..left.min(period as u64) {
+        let (period, is_linked) = (knowledge.period(index), knowledge.knows(Lesson::Linked(index)));
+        if is_linked {
+            self.link_passes(machine, index, left)?;
+        }
+        for turn in (0..left.min(period as u64)).filter(|_| !is_linked) {
             let remainder =
                 next.wrapping_add(step.wrapping_mul(turn as i64)).rem_euclid(period) as u32;
             let (item, passes) = (
@@ -108,6 +112,7 @@ impl<'a> Runner<'a> {
             machine.load_result_with(&output, printed.into_iter()),
         ];
         machine.set(iterator, rest);
+        machine.seal_samples();
         machine.set_global(Code::OUTPUT, output)
     }
 
@@ -136,14 +141,15 @@ impl<'a> Runner<'a> {
             }
             let (passes, marks) =
                 (if is_steady { left } else { 1 }, filled(machine, &ends[0], &chain));
-            let totals = trials.add(Arc::new(chain), fates.len(), passes, index, marks);
+            let totals =
+                trials.add(Play::Alike(Arc::new(chain)), fates.len(), passes, index, marks);
             let after = |(counter, (fate, total)): (usize, (&Fate, Form))| match fate {
                 Fate::Keeps(kept) => {
                     kept.before(&counters).plus(&Scalar::ONE, &trials.settle(total))
                 }
                 _ => counters[counter].clone(),
             };
-            counters = fates.iter().zip(totals).enumerate().map(after).collect();
+            counters = fates.iter().zip(totals.map(Form::counter)).enumerate().map(after).collect();
             (state, left, first_passes) =
                 (ends[0].clone(), left - passes, first_passes.saturating_sub(1));
         }
@@ -180,7 +186,8 @@ impl<'a> Runner<'a> {
         {
             all.insert(index, carried);
         }
-        let reuses = Lesson::Reuses(index);
-        if world.knowledge.knows(reuses) { Lesson::AsWritten(index) } else { reuses }.into()
+        let mut remedies = [Lesson::Reuses(index), Lesson::Linked(index)].into_iter();
+        let untried = remedies.find(|&lesson| !world.knowledge.knows(lesson));
+        untried.unwrap_or(Lesson::AsWritten(index)).into()
     }
 }

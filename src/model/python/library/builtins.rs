@@ -106,6 +106,9 @@ fn evaluate(m: &mut Machine, a: &Arguments) -> Step<Value> {
 }
 
 pub fn absolute(m: &mut Machine, value: Value) -> Step<Value> {
+    if let Some(distance) = value.is_counter().then(|| m.distance(value)).flatten() {
+        return Ok(distance);
+    }
     let is_negative = m.has_sign(value)?;
     match value {
         Value::Bool(_) => m.unary(Unary::Plus, value),

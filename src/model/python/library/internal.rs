@@ -49,7 +49,10 @@ pub const INTERNAL: &[Native] = &[
     ("_narrating", |m, _| Ok(Value::Bool(m.is_narrating()))),
     ("_output", |m, _| m.global(Code::OUTPUT)),
     ("_listing", |m, a| Ok(m.listing(a.positional[0]))),
-    ("_relisted", |m, a| m.exactly(a).map(|[tally, dict]| m.relisted(tally, dict))),
+    ("_relisted", |m, a| m.exactly(a).and_then(|[tally, dict]| m.relisted(tally, dict))),
+    ("_take_listing", |m, a| {
+        m.exactly(a).and_then(|[tally, dict]| m.take_listing(tally, dict)).map(|()| Value::None)
+    }),
     ("_counted", counted),
     ("_begin_filling", |m, a| {
         m.exactly(a).and_then(|[list, range]| m.begin_filling(list, range)).map(Value::Bool)

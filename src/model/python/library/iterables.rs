@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Native, Owner, given, member, some};
+use crate::chain::trials::Statistic;
 use crate::model::python::code::Binary;
 use crate::model::python::heap::{Kind, Order};
 use crate::model::python::machine::{Arguments, Machine};
@@ -167,6 +168,10 @@ fn extreme(m: &mut Machine, a: &Arguments, greatest: bool) -> Step<Value> {
     let (source, items) = match a.positional[..] {
         [Value::Int(x), Value::Int(y)] if a.named.is_empty() => {
             return Ok(Value::Int(if greatest { x.max(y) } else { x.min(y) }));
+        }
+        [results] if a.named.is_empty() && m.is_results(results) => {
+            let rank = |count| Statistic::Ranked(if greatest { count - 1 } else { 0 });
+            return m.statistic(results.reference(), rank).map(|(extreme, _)| extreme);
         }
         [source] => (source, m.bag(source)?),
         _ => (Value::None, a.positional.clone()),

@@ -68,6 +68,9 @@ fn absent(m: &Machine, item: Value) -> Box<Stop> {
 fn count(m: &mut Machine, a: &Arguments) -> Step<Value> {
     let [sequence, item] = m.exactly(a)?;
     match m.heap.kind(sequence.reference()) {
+        Kind::History if !item.is_inline() && m.is_results(sequence) => {
+            Stop::delegate("_count_equal", &[sequence, item])
+        }
         Kind::History => m.history_count(sequence.reference(), item),
         _ => m.bag(sequence).and_then(|items| m.count_of(&items, item)).map(Value::count),
     }

@@ -15,6 +15,7 @@ mod numpy;
 mod random;
 mod reading;
 mod scripts;
+mod statistics;
 mod strings;
 
 use smallvec::SmallVec;
@@ -72,7 +73,7 @@ owners! {
     Parser "" arguments::PARSER,
     Tally "" scripts::TALLY,
     Phrase "" scripts::PHRASE,
-    Statistics "statistics" scripts::STATISTICS,
+    Statistics "statistics" statistics::STATISTICS,
     Numpy "numpy" numpy::NUMPY,
     Array "" numpy::ARRAY,
     NumpyRandom "numpy.random" numpy::RANDOM,

@@ -1,7 +1,7 @@
 //! numpy, for single values and arrays of one dimension.
 
 use super::builtins::{length, range, range_fields};
-use super::{Native, Owner, call, given, is, iterables, member, nothing, random, some};
+use super::{Native, Owner, call, given, is, iterables, member, nothing, random, some, statistics};
 use crate::model::python::code::Binary;
 use crate::model::python::heap::{Kind, Order};
 use crate::model::python::machine::{Arguments, ItemType, Machine};
@@ -21,6 +21,10 @@ pub const NUMPY: &[Native] = &[
     ("sort", |m, a| on_list(m, a, "sorted").and_then(|sorted| m.new_array(sorted))),
     ("mean", mean),
     ("average", mean),
+    ("median", statistics::median),
+    ("percentile", |m, a| statistics::quantile(m, a, 100)),
+    ("quantile", |m, a| statistics::quantile(m, a, 1)),
+    ("var", statistics::numpy_variance),
     ("sum", sum),
     ("count_nonzero", |m, a| {
         only_list(m, a).and_then(|items| Stop::delegate("_count_true", &[items]))
@@ -51,7 +55,7 @@ pub const ARRAY: &[Native] = &[
     ("size", |m, a| on_list(m, a, "len")),
     ("copy", array),
     ("std", |_, _| Err(Doubt::Statistic.into())),
-    ("var", |_, _| Err(Doubt::Statistic.into())),
+    ("var", statistics::numpy_variance),
 ];
 
 pub const RANDOM: &[Native] = &[
@@ -101,15 +105,21 @@ fn only_list(m: &Machine, a: &Arguments) -> Step<Value> {
     list_of(m, m.exactly::<1>(a)?[0])
 }
 
-/// Python's function of this name, for a list that has no lists in it.
+/// A list that has no lists in it.
+pub fn flat_list(m: &Machine, items: Value) -> Step<Value> {
+    let list = list_of(m, items)?;
+    let is_nested = |&item: &Value| m.length(m.list_in(item)).is_some() && !item.is_text();
+    if m.heap.items(list.reference()).iter().any(is_nested) {
+        Err(Box::new(Stop::Array))
+    } else {
+        Ok(list)
+    }
+}
+
+/// Python's function of this name.
 fn on_list(m: &mut Machine, a: &Arguments, name: &str) -> Step<Value> {
-    let list = m.enter_numpy().and_then(|()| only_list(m, a))?;
-    let is_nested = m
-        .heap
-        .items(list.reference())
-        .iter()
-        .any(|&item| m.length(item).is_some() && !item.is_text());
-    if is_nested { Err(Box::new(Stop::Array)) } else { call(m, name, &[list]) }
+    let list = m.enter_numpy().and_then(|()| flat_list(m, m.exactly::<1>(a)?[0]))?;
+    call(m, name, &[list])
 }
 
 fn sum(m: &mut Machine, a: &Arguments) -> Step<Value> {

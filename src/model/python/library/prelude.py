@@ -120,6 +120,10 @@ def _count_each(counts: dict[Any, int], items: list[Any]) -> dict[Any, int]:
     return counts
 
 
+def _count_equal(items: list[Any], wanted: Any) -> int:
+    return sum(1 for item in items if item == wanted)
+
+
 def _count_true(items: list[Any]) -> int:
     return sum(1 for item in items if item)
 

@@ -1,15 +1,13 @@
-//! What scripts use beside the game: tallies, `statistics` and progress bars.
+//! What scripts use beside the game: tallies, progress bars and the like.
 
 use super::builtins::range;
-use super::numpy::mean;
 use super::{Native, Owner, nothing};
 use crate::model::python::machine::{Arguments, Machine};
 use crate::model::python::stop::{Step, Stop};
 use crate::model::python::value::{Doubt, Value};
 
 const IRRATIONAL: &str = "pi e tau exp log log2 log10 sin cos tan";
-const STATISTICS_WITHOUT_MEAN: &str =
-    "std var median percentile quantile histogram linspace stdev pstdev variance pvariance mode";
+const STATISTICS_WITHOUT_MEAN: &str = "std histogram stdev pstdev mode";
 
 pub const TALLY: &[Native] = &[("get", |m, a| match m.exactly(a) {
     Ok([tally, key, Value::Int(0)]) => m.tallied(tally.reference(), key),
@@ -28,8 +26,6 @@ pub const PHRASE: &[Native] = &[
     ("zfill", itself),
     ("replace", itself),
 ];
-
-pub const STATISTICS: &[Native] = &[("mean", mean), ("fmean", mean)];
 
 pub const TQDM: &[Native] =
     &[("tqdm", itself), ("trange", |m, a| range(m, &a.positional[..].into()))];

@@ -143,7 +143,7 @@ impl<'a> Machine<'a> {
         }
         let watched = history.watched.iter().map(|watch| match watch {
             Watch::Count(_) | Watch::Shape(..) => Value::Int(0),
-            Watch::Sight(_) | Watch::Everything => Value::Bool(false),
+            Watch::Sight(_) | Watch::Everything | Watch::Sample => Value::Bool(false),
         });
         let summary: Values = [Value::Int(0); FIRST_WATCH].into_iter().chain(watched).collect();
         let Value::Object(list) = value else {
@@ -198,6 +198,9 @@ impl<'a> Machine<'a> {
                     .and_then(|found| self.binary(Binary::Add, *field, Value::count(found))),
                 Watch::Sight(item) if *field == Value::Bool(false) => {
                     self.matches(kind, &all, item).map(|found| Value::Bool(found > 0))
+                }
+                Watch::Sample => {
+                    Ok(Value::Bool(self.trial.is_none() || *field != Value::Bool(false)))
                 }
                 _ => Ok(*field),
             })?;

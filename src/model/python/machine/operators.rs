@@ -196,9 +196,14 @@ impl Machine<'_> {
             Binary::Divide if right.is_number() && !b.constant.is_zero() => {
                 Form::default().plus(&(&Scalar::ONE / &b.constant), &a)
             }
-            Binary::Modulo if self.is_multiple(&a, right) => {
-                let rest = self.form_value(Form::constant(a.constant));
-                return self.binary(op, rest, right);
+            Binary::Modulo | Binary::FloorDivide if let Value::Int(divisor @ 1..) = right => {
+                self.check_multiple(left, &a, divisor)?;
+                let constant = self.form_value(Form::constant(a.constant.clone()));
+                let rest = self.binary(op, constant, right)?;
+                let Some(rest) = self.heap.form(rest).filter(|_| op == Binary::FloorDivide) else {
+                    return Ok(rest);
+                };
+                rest.plus(&(&Scalar::ONE / &b.constant), &Form { constant: Scalar::ZERO, ..a })
             }
             _ => return Err(self.reject(&[right, left], "this operator")),
         };
@@ -210,13 +215,25 @@ impl Machine<'_> {
         Ok(self.form_value(if is_sum { self.world.trials.settle(form) } else { form }))
     }
 
-    /// Whether its counters are ints, and all their factors are multiples of `modulus`.
-    fn is_multiple(&self, form: &Form, modulus: Value) -> bool {
-        let Value::Int(modulus @ 1..) = modulus else { return false };
-        form.terms.iter().all(|(counter, factor)| {
-            self.origins.get(*counter as usize).is_some_and(|origin| origin.has_floor)
-                && (factor / &modulus.into()).number().is_some_and(|times| times.denom.is_one())
-        })
+    /// Each term of the `form` of `value` must be an int that `divisor` divides.
+    fn check_multiple(&self, value: Value, form: &Form, divisor: i64) -> Step<()> {
+        let unknown = || self.reject(&[value], "this operator");
+        for (counter, factor) in &form.terms {
+            let origin = self
+                .origins
+                .get(*counter as usize)
+                .filter(|origin| origin.treatment != self.treatment_of_totals());
+            let origin = *origin.ok_or_else(unknown)?;
+            let share = factor / &divisor.into();
+            let stride = share
+                .number()
+                .and_then(|share| i64::try_from(&share.denom).ok())
+                .ok_or_else(unknown)?;
+            if !origin.has_floor || self.stride_of(origin) % stride != 0 {
+                return Err(Lesson::Stride(origin.treatment, stride).into());
+            }
+        }
+        Ok(())
     }
 
     /// A form has no type. Where its counters cancel, a whole number is taken for an int.

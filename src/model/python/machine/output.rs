@@ -2,7 +2,7 @@
 
 use super::deck::SHORTEST_TAPE;
 use super::{Machine, Pause, steps_between};
-use crate::chain::trials::Run;
+use crate::chain::trials::{Play, Run};
 use crate::model::python::code::{Binary, Code, Instruction, Operand};
 use crate::model::python::heap::Kind;
 use crate::model::python::library::{self, Owner};
@@ -13,7 +13,10 @@ use crate::model::python::value::{Doubt, Ref, Value};
 /// Inside a trial, a shorter loop is simply followed.
 const FEWEST_INNER_PASSES: u64 = 200;
 /// Totals of so many passes can still be part of a state.
-const MOST_FOLLOWED_PASSES: u64 = 100;
+pub const MOST_FOLLOWED_PASSES: u64 = 100;
+
+/// Totals of a loop that hands something on may well be all but constant.
+const MOST_FOLLOWED_LINKS: u64 = 10_000;
 
 impl Machine<'_> {
     #[inline]
@@ -35,7 +38,7 @@ impl Machine<'_> {
                 } else if is_inner {
                     FEWEST_INNER_PASSES
                 } else {
-                    1 + u64::from(self.last_values().next().is_some())
+                    1 + u64::from(self.plays_last_pass(index))
                 };
                 (steps_between(next, stop, step) >= fewest).then_some(Pause::Trials(index))
             }
@@ -50,6 +53,11 @@ impl Machine<'_> {
         code.liveness.before(pc).filter(move |&live| {
             Some(live) == target || code.liveness.before(pc + 1).all(|read| read != live)
         })
+    }
+
+    /// At the head of a trial loop, whether its last pass leaves something behind that is read.
+    pub fn plays_last_pass(&self, index: u32) -> bool {
+        self.world.knowledge.knows(Lesson::LastApart(index)) || self.last_values().next().is_some()
     }
 
     /// Those that it is in, from the inside out.
@@ -94,7 +102,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn doubt_about(&self, run: &Run) -> Doubt {
-        if run.passes <= MOST_FOLLOWED_PASSES {
+        let is_linked = matches!(run.play, Play::Linked(_));
+        if run.passes <= MOST_FOLLOWED_PASSES || (is_linked && run.passes <= MOST_FOLLOWED_LINKS) {
             Doubt::Followed(run.source)
         } else {
             Doubt::Nonlinear(run.source)

@@ -101,7 +101,8 @@ impl Writer {
             Doubt::Irrational => (9, 0, 0),
             Doubt::Nan => unreachable!("a float run has no states"),
             Doubt::Statistic => (10, 0, 0),
-            Doubt::Trial { at, remainder } => (11, at, remainder),
+            Doubt::Packed(shape) => (11, shape, 0),
+            Doubt::Trial { at, remainder } => (12, at, remainder),
         };
         self.unsigned(kind).unsigned(first).unsigned(second);
     }
@@ -188,6 +189,7 @@ impl<'a> Reader<'a> {
             (8, ..) => Doubt::Ignored,
             (9, ..) => Doubt::Irrational,
             (10, ..) => Doubt::Statistic,
+            (11, shape, _) => Doubt::Packed(shape),
             (_, at, remainder) => Doubt::Trial { at, remainder },
         }
     }

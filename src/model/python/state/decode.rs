@@ -195,7 +195,8 @@ impl<'a> Decoder<'a> {
             Tag::Counter => {
                 let both = reader.index();
                 let origin = Origin { treatment: both >> 1, has_floor: both & 1 == 1 };
-                let floor = machine.floor_of(origin);
+                let rest = if machine.stride_of(origin) > 1 { reader.signed() } else { 0 };
+                let floor = machine.floor_of(origin) + rest;
                 let value = match self.forms.as_mut().and_then(Iterator::next) {
                     Some(form) => machine.form_value(Form {
                         constant: &form.constant + &Scalar::from(floor),

@@ -5,6 +5,7 @@
 //! it cannot come to depend on what was left out. If an instruction needs more, it stops with a
 //! [`Lesson`], and exploring starts again. A wrong guess costs time, and never a wrong merge.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, RwLock};
 
 use foldhash::HashSet;
@@ -23,6 +24,7 @@ pub const MOST_COUNTED: usize = 400;
 /// A counter that is compared with this many ever larger numbers is an ordinary variable.
 const MOST_FLOORS: u8 = 3;
 const MOST_LEVEL_FLOORS: u8 = 12;
+const LONGEST_STRIDE: i64 = 120;
 const MOST_LOOKED_BACK: usize = 12;
 
 #[derive(Clone, Debug)]
@@ -41,6 +43,8 @@ pub struct Knowledge {
     inlined: Vec<bool>,
     /// By loop.
     periods: Vec<i64>,
+    /// By treatment.
+    strides: BTreeMap<u32, i64>,
     /// The items of histories as endings, and so without the values of their counters.
     shapes: Arc<RwLock<IndexSet<Box<[u8]>, RandomState>>>,
 }
@@ -57,6 +61,7 @@ impl Knowledge {
             facts: HashSet::default(),
             inlined: vec![false; code.functions.len()],
             periods: vec![1; code.loops.len()],
+            strides: BTreeMap::new(),
             shapes: Arc::default(),
         };
         for (name, _) in (0..).zip(&code.names).filter(|(_, name)| name.accumulates && !is_plain) {
@@ -118,6 +123,12 @@ impl Knowledge {
         }
     }
 
+    /// States keep the remainder by this of a counter that has this treatment and a floor.
+    #[inline]
+    pub fn stride(&self, index: u32) -> i64 {
+        self.strides.get(&index).copied().unwrap_or(1)
+    }
+
     pub fn period(&self, index: u32) -> i64 {
         self.periods[index as usize]
     }
@@ -156,6 +167,8 @@ impl Knowledge {
             Lesson::Repeated(index) => Some((7, index, 0)),
             Lesson::Reuses(index) => Some((8, index, 0)),
             Lesson::Numpy => Some((11, 0, 0)),
+            Lesson::LastApart(index) => Some((12, index, 0)),
+            Lesson::Linked(index) => Some((13, index, 0)),
             Lesson::Fills(index) => Some((9, index, 0)),
             Lesson::Level(index, _) => Some((10, index, 0)),
             _ => None,
@@ -196,6 +209,8 @@ impl Knowledge {
             Lesson::TryCounter(place) => {
                 self.try_at(place, Treatment::Counter { floor: None, floors: 0 })
             }
+            Lesson::LastApart(index) if self.knows(lesson) => self.learn(Lesson::Settings(index)),
+            Lesson::Stride(index, stride) => self.lengthen_stride(index, stride),
             Lesson::TryBag(place) => self.try_at(place, Treatment::Bag),
             Lesson::TryStale(place) => self.try_at(place, Treatment::Stale),
             Lesson::Period(index, period) => {
@@ -203,6 +218,7 @@ impl Knowledge {
             }
             Lesson::TryTape(place) => self.try_at(place, Treatment::Tape(0)),
             Lesson::Level(index, leader) => {
+                self.strides.remove(&index);
                 self.treatments[index as usize] = Treatment::Level { leader, floor: 0, floors: 0 };
                 self.facts.extend(Self::as_fact(lesson));
                 true
@@ -245,6 +261,19 @@ impl Knowledge {
             }
             _ => Self::as_fact(lesson).is_some_and(|fact| self.facts.insert(fact)),
         }
+    }
+
+    /// Only a counter with a floor is known to be an int.
+    fn lengthen_stride(&mut self, index: u32, wanted: i64) -> bool {
+        let old = self.stride(index);
+        let new = (wanted..=LONGEST_STRIDE).find(|new| new % old == 0 && new % wanted == 0);
+        match (&mut self.treatments[index as usize], new) {
+            (Treatment::Counter { floor: floor @ None, .. }, Some(_)) => *floor = Some(0),
+            (Treatment::Counter { .. } | Treatment::Level { .. }, Some(new)) if new != old => {}
+            _ => return self.learn(Lesson::Inspected(index)),
+        }
+        self.strides.extend(new.map(|new| (index, new)));
+        true
     }
 
     fn try_at(&mut self, place: Place, treatment: Treatment) -> bool {

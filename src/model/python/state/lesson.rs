@@ -45,6 +45,9 @@ pub enum Watch {
     Count(Value),
     /// Whether it has come up.
     Sight(Value),
+    /// Whether it has just one item from each pass of a trial loop. It is false until such a loop
+    /// has ended, then the number of their sample if so, and true if not.
+    Sample,
     /// Every shape of item that comes up is counted.
     Everything,
     /// For the items of the shape with this number: how many there are, or from 1 up, the sum of a
@@ -73,6 +76,8 @@ pub enum Lesson {
     Watch(u32, Watch),
     /// A counter's value matters below this.
     Floor(u32, i64),
+    /// A counter's remainder by this matters.
+    Stride(u32, i64),
     /// The treatment leaves out too much.
     Inspected(u32),
     /// A name that was taken to be dead at a loop is read.
@@ -90,6 +95,10 @@ pub enum Lesson {
     Spell(u32),
     /// The variable of this loop affects play.
     Settings(u32),
+    /// What is left after this loop depends on its variable, perhaps only through its last pass.
+    LastApart(u32),
+    /// Each pass of this loop starts from a state that the last has left.
+    Linked(u32),
     /// The passes of this loop must be followed one by one.
     AsWritten(u32),
     /// This loop has been found to be a trial loop.

@@ -48,6 +48,13 @@ impl Encoder {
                     (Some(floor), Value::Counter { counter, offset })
                         if machine.origins[counter as usize].has_floor && offset >= floor =>
                     {
+                        let (source, stride) = (
+                            machine.origins[counter as usize],
+                            machine.world.knowledge.stride(treatment),
+                        );
+                        if machine.stride_of(source) % stride != 0 {
+                            return Err(Lesson::Stride(source.treatment, stride).into());
+                        }
                         true
                     }
                     _ if value.is_counter() => return Err(Lesson::Inspected(treatment).into()),
@@ -132,7 +139,16 @@ impl Encoder {
             return;
         }
         self.out.tag(Tag::Counter).unsigned(origin.treatment << 1 | u32::from(origin.has_floor));
-        let floor = machine.floor_of(origin);
+        let (mut floor, stride) = (machine.floor_of(origin), machine.stride_of(origin));
+        if stride > 1
+            && let Value::Int(int)
+            | Value::Ratio { numer: int, .. }
+            | Value::Counter { offset: int, .. } = value
+        {
+            let rest = (int - floor).rem_euclid(stride);
+            self.out.signed(rest);
+            floor += rest;
+        }
         match value {
             Value::Int(int) if floor >= 0 => self.effect.simple_form(None, int - floor),
             Value::Counter { counter, offset } if floor >= 0 => {
@@ -152,6 +168,12 @@ impl Machine<'_> {
     pub(super) fn is_level(&self, origin: Origin) -> bool {
         origin.has_floor
             && matches!(self.world.knowledge.treatment(origin.treatment).1, Treatment::Level { .. })
+    }
+
+    /// The counter itself is a multiple of this.
+    #[inline]
+    pub fn stride_of(&self, origin: Origin) -> i64 {
+        if origin.has_floor { self.world.knowledge.stride(origin.treatment) } else { 1 }
     }
 
     #[inline]

@@ -1,9 +1,11 @@
 //! A state in the user's own names.
 
+use std::collections::BTreeSet;
+
 use crate::model::python::code::Name;
 use crate::model::python::heap::Kind;
 use crate::model::python::machine::{Machine, steps_between};
-use crate::model::python::value::Value;
+use crate::model::python::value::{Doubt, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variable {
@@ -35,12 +37,44 @@ impl Machine<'_> {
         found
     }
 
+    /// Makes every variable and attribute of these names unknown.
+    pub fn forget(&mut self, names: &BTreeSet<String>, doubt: Doubt) {
+        let (code, unknown) = (self.world.code, Value::Unknown(doubt));
+        let is_named = |name: Name| names.contains(code.name(name));
+        for slot in 0..self.globals.len() {
+            if is_named(self.global_name(slot)) {
+                self.globals[slot] = unknown;
+            }
+        }
+        for frame in self.frames().collect::<Vec<_>>() {
+            let variables = code.function_at(frame.pc).variables.iter().enumerate();
+            for (register, _) in variables.filter(|&(_, &name)| is_named(name)) {
+                let value = &mut self.registers[frame.base as usize + register];
+                if !matches!(self.heap.kind_of(*value), Some((Kind::Cell, _))) {
+                    *value = unknown;
+                }
+            }
+        }
+        for object in self.heap.own_objects() {
+            let kind = self.heap.kind(object);
+            if matches!(kind, Kind::Instance | Kind::Class | Kind::Cell) {
+                let entries = self.heap.items_mut(object)[kind.layout().0..].chunks_mut(2);
+                entries
+                    .filter(|entry| is_named(entry[0].index() as Name))
+                    .for_each(|entry| entry[1] = unknown);
+            }
+        }
+    }
+
     fn list(&self, name: Name, owner: &str, value: Value, found: &mut Vec<Variable>) {
         let info = &self.world.code.names[name as usize];
         let name = format!("{owner}{}", info.text);
         let value = match (value, self.heap.kind_of(value)) {
             (Value::Counter { counter, offset }, _) if self.origins[counter as usize].has_floor => {
-                format!(">={offset}")
+                match self.stride_of(self.origins[counter as usize]) {
+                    1 => format!(">={offset}"),
+                    stride => format!("={offset},{},…", offset + stride),
+                }
             }
             (Value::Counter { .. } | Value::Form(_) | Value::Unknown(_) | Value::Unbound, _) => {
                 return;
