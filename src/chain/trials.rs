@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, RwLock};
 
 use super::counters::{CountingChain, Form};
@@ -46,6 +47,8 @@ pub(crate) struct Link {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Statistic {
+    /// Any one of the numbers.
+    Any,
     /// The number that has so many others below it.
     Ranked(u64),
     /// Their variance, with n − 1 for its divisor.
@@ -55,7 +58,11 @@ pub(crate) enum Statistic {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Trials(RwLock<Vec<Run>>);
+pub(crate) struct Trials {
+    runs: RwLock<Vec<Run>>,
+    /// Whether some run plays the draws of another again. If not, runs are independent.
+    pub has_replay: AtomicBool,
+}
 
 impl Trials {
     /// Gives the numbers of so many new `totals`.
@@ -67,7 +74,7 @@ impl Trials {
         source: u32,
         marks: Vec<u32>,
     ) -> Range<u32> {
-        let mut runs = self.0.write().expect("no worker panics");
+        let mut runs = self.runs.write().expect("no worker panics");
         let first = runs.last().map_or(Form::TOTALS, |last| last.totals.end);
         let totals = first..first + totals as u32;
         runs.push(Run { play, passes, source, marks, totals: totals.clone() });
@@ -99,7 +106,7 @@ impl Trials {
 
     /// Gives `more` marks to the runs that have this one.
     pub fn pass_on(&self, mark: u32, more: &[u32]) {
-        let mut runs = self.0.write().expect("no worker panics");
+        let mut runs = self.runs.write().expect("no worker panics");
         runs.iter_mut()
             .filter(|run| run.marks.contains(&mark))
             .for_each(|run| run.marks.extend(more));
@@ -107,7 +114,7 @@ impl Trials {
 
     /// The longest run with this mark.
     pub fn filling(&self, mark: u32) -> Option<Run> {
-        self.0
+        self.runs
             .read()
             .ok()?
             .iter()
@@ -117,13 +124,13 @@ impl Trials {
     }
 
     pub fn longest(&self) -> Option<Run> {
-        self.0.read().ok()?.iter().max_by_key(|run| run.passes).cloned()
+        self.runs.read().ok()?.iter().max_by_key(|run| run.passes).cloned()
     }
 
     /// A form's totals by run, each as a form in that run's own.
     pub fn split(&self, form: &Form) -> Vec<(Run, Form)> {
         let (runs, mut parts) =
-            (self.0.read().expect("no worker panics"), BTreeMap::<_, Form>::new());
+            (self.runs.read().expect("no worker panics"), BTreeMap::<_, Form>::new());
         for (total, factor) in form.terms.iter().filter(|&&(total, _)| total >= Form::TOTALS) {
             let run = runs.partition_point(|run| run.totals.start <= *total) - 1;
             parts

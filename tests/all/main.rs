@@ -20,6 +20,7 @@ mod parsers;
 mod prism;
 mod prism_oracle;
 mod problems;
+mod script_statistics;
 mod scripts;
 mod simulations;
 mod snapshots;

@@ -5,7 +5,7 @@ use exact_explorer::{Budget, Error, Limits, Program, ProgramOptions};
 
 use crate::support::{case_table, exact_in, json, text};
 
-fn run(body: &str) -> Result<Answer, Error> {
+pub fn run(body: &str) -> Result<Answer, Error> {
     let program = Program::script(
         &format!("from random import *\nN = 10**9\n{body}\n"),
         &ProgramOptions::default(),
@@ -52,6 +52,10 @@ fn a_billion_trials_are_one() {
             "30",
         ),
         (
+            "games = wins = 0\nwhile games < N:\n    if randrange(2): games += 1\n    else:\n        while True:\n            if randrange(3) == 0:\n                wins, again = wins + 1, 0\n                games += 1\n                break\nprint(wins / games)",
+            "1/2",
+        ),
+        (
             "won = lost = 0\nfor _ in range(N):\n    if randrange(3): won += 1\n    else: lost += 1\nprint('p: ' + str(round(won / (won + lost), 1)))",
             "2/3",
         ),
@@ -96,7 +100,7 @@ fn a_billion_trials_are_one() {
     }
 }
 
-fn check(rows: &[(&str, &str)]) {
+pub fn check(rows: &[(&str, &str)]) {
     rows.iter().for_each(|(body, expected)| assert_eq!(means(body), *expected, "{body}"));
 }
 
@@ -262,7 +266,7 @@ fn a_script_has_its_arguments_and_the_files_beside_it() {
         ),
         (
             "main.py",
-            "import argparse, math, dice\nfrom dice import *\nparser = argparse.ArgumentParser()\nparser.add_argument('-s', '--sides', type=int, default=8)\ndice.sides = parser.parse_args().sides\nrolls = [roll() for _ in range(1000)]\nprint(sides, math.e, sum(rolls) / 1000, max(rolls))\n",
+            "import argparse, math, dice\nfrom dice import *\nparser = argparse.ArgumentParser()\nparser.add_argument('-s', '--sides', type=int, default=8)\ndice.sides = parser.parse_args().sides\nrolls = [roll() for _ in range(1000)]\nprint(sides, math.e, sum(rolls) / 1000, sum(rolls) // 7)\n",
         ),
     ] {
         std::fs::write(dir.path().join(name), source).unwrap();
@@ -293,9 +297,13 @@ fn a_nonlinear_use_is_solved_as_written_or_refused() {
         (means(&trials("3", "wins * wins")), means(&trials("3", "max(heads)"))),
         ("3".to_owned(), "7/8".to_owned())
     );
-    for result in
-        ["wins / (N - wins)", "max(heads)", "wins > 5", "100 * round(wins / N, 2)", "wins // 2"]
-    {
+    for result in [
+        "wins / (N - wins)",
+        "max(heads + [2])",
+        "wins > 5",
+        "100 * round(wins / N, 2)",
+        "wins // 2",
+    ] {
         assert!(
             run(&trials("N", result)).unwrap_err().to_string().contains("is no sum"),
             "{result}"

@@ -5,6 +5,7 @@ python3 tests/cpython/compare.py EXACT [COUNT [FIRST_SEED]]
 """
 
 import json
+import math
 import subprocess
 import sys
 import tempfile
@@ -14,10 +15,11 @@ from multiprocessing import Pool
 from pathlib import Path
 
 from generate import Generator
-from long_games import rally, tape
+from long_games import carried, rally, sample, tape
 from replay import TooMany, replay
 
 VALUES = 6
+PASSES = 5000
 
 
 def solve(source, *words):
@@ -117,14 +119,40 @@ def check_script(source):
     return "agree"
 
 
+def check_carried(body):
+    """CPython gives what one pass does from each `s`, and doubles then follow all the passes."""
+    moves = []
+    for start in range(5):
+        source = f"import random\ndef play():\n    s, t = {start}, 0\n{body}    return s, t\n"
+        moves.append(replay(source, "play()", 0)[0])
+    chances, mean = {0: 1.0}, 0.0
+    for _ in range(PASSES):
+        before, chances = chances, Counter()
+        for start, share in before.items():
+            for (end, gain), chance in moves[start]:
+                chances[end] += share * float(chance)
+                mean += share * float(chance) * float(gain)
+    found = solve(f"import random\ns = t = 0\nfor _ in range({PASSES}):\n{body}print(t)\n")
+    if isinstance(found, str):
+        assert "prints no number" in found, found
+        return "refused"
+    assert math.isclose(float(found["results"][0]["value"]["f64"]), mean, abs_tol=1e-6), mean
+    return "agree"
+
+
 def check(seed):
     is_script = seed % 3 == 2
+    compare = check_script if is_script else check_simulation
     if seed % 20 == 0:
         source = tape(seed) if is_script else rally(seed)
+    elif seed % 20 == 7:
+        source, compare = sample(seed), check_script
+    elif seed % 100 == 13:
+        source, compare = "".join(f"    {line}\n" for line in carried(seed)), check_carried
     else:
         source = Generator(seed).script() if is_script else Generator(seed).simulation()
     try:
-        return check_script(source) if is_script else check_simulation(source)
+        return compare(source)
     except AssertionError as error:
         print(f"Seed {seed}: {error}\n{source.rpartition('    global g')[2]}", flush=True)
         return "DIFFER"

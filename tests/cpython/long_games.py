@@ -1,4 +1,4 @@
-"""Random programs that are long enough for the analyses of tapes and of scores that rise together."""
+"""Random programs for the analyses that only long games and many trials need."""
 
 import random
 
@@ -27,6 +27,19 @@ POINTS = [
     "if random.random() < (0.75 if (a + b) % 2 else 0.5): a += 1\n        else: b += 1",
     "a, b = (b + 1, a) if random.randrange(2) else (a + 1, b)",
 ]
+SCORES = ["a", "a + b", "a - b", "a % 3", "(a + b) // 2", "(2 * a + 1) % 4 + b // 3"]
+
+PASSES = [
+    "s = (s + random.randrange(3)) % 5",
+    "s = s if random.random() < 0.75 else 4 - s",
+    "t += s * random.randrange(2) - 1",
+    "if random.randrange(3) == 0: s, t = 0, t + 2",
+    "t += random.choice([s, 1, 1]) / 2",
+    "if s > 1: t += random.randrange(2)",
+]
+APPENDS = ["xs.append(s + t)", "xs.append(t - s)", "xs += [s, t]", "xs += [t] * (s % 2 + 1)"]
+CHANGES = ["", "", "xs.append(1)", "xs = [x * x for x in xs]", "xs = xs + xs", "xs = xs[:]"]
+STATISTICS = ["max(xs)", "min(xs)", "statistics.median(xs)", "max(xs) - min(xs)", "abs(sum(xs))"]
 
 
 def tape(seed):
@@ -48,5 +61,20 @@ def play():
     a = b = 0
     while not ({pick.choice(ENDS)}):
         {pick.choice(POINTS)}
-    return a > b, {pick.choice(["a", "a + b", "a - b"])}, abs(a - b)
+    return a > b, {pick.choice(SCORES)}, abs(a - b)
 """
+
+
+def sample(seed):
+    """A script that prints statistics of a few trials."""
+    pick = random.Random(seed)
+    lines = ["import random, statistics", "xs = []", f"for _ in range({pick.randint(2, 4)}):"]
+    lines += ["    s = t = 0"] + ["    " + step for step in pick.sample(PASSES, 2)]
+    lines += ["    " + pick.choice(APPENDS), pick.choice(CHANGES)]
+    lines += [f"print('r{index}', {pick.choice(STATISTICS)})" for index in range(3)]
+    return "\n".join(lines) + "\n"
+
+
+def carried(seed):
+    """The lines of a pass that hands `s` on to the next, and adds to `t`."""
+    return random.Random(seed).sample(PASSES, 4)

@@ -69,7 +69,8 @@ kinds! {
     Urn = "list",
     /// In place of a list, for one pass of the loop that fills it. It can only be appended to.
     Sink = "list",
-    /// numpy's: a list, the type of its items, and the array of which it is a slice, or `None`.
+    /// numpy's: a list, the type of its items, the array of which it is a slice, and its recipe. Those
+    /// two may be `None`.
     Array = "ndarray",
     /// The arguments that `argparse` has been told of.
     Parser = "ArgumentParser",

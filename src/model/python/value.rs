@@ -98,11 +98,18 @@ pub enum Doubt {
     Nan,
     /// It is an irrational function of known numbers.
     Irrational,
-    /// It comes from a function that is only known to have no side effect.
+    /// It comes from a statistic that has no exact mean.
     Statistic,
+    /// It comes from the module or the function of this name, which is only known to change nothing.
+    Foreign(Name),
 }
 
 impl Doubt {
+    /// Whether such a value is a new one, so that nothing that is done to it can change any other.
+    pub fn is_apart(self) -> bool {
+        matches!(self, Self::Ignored | Self::Statistic | Self::Foreign(_))
+    }
+
     /// That about a value which is computed from this one.
     #[must_use]
     pub fn passed_on(self) -> Self {

@@ -36,7 +36,7 @@ impl Sample<'_> {
         let is_bounded = |game: &Counted| {
             Ok((game.least(MOST_EXACT_VALUES)?.names().len() as u64) < MOST_EXACT_VALUES)
         };
-        matches!(statistic, Statistic::Variance)
+        matches!(statistic, Statistic::Any | Statistic::Variance)
             || (self.plays <= MOST_EXACT_PLAYS && self.counted(is_bounded).unwrap_or(false))
     }
 
@@ -52,6 +52,7 @@ impl Sample<'_> {
             _ => mode,
         };
         self.counted(|game| match statistic {
+            Statistic::Any => game.means(&[], mode)?.remove(0).ok_or(Error::Endless.into()),
             Statistic::Variance => game.variance(mode)?.ok_or(Error::Endless.into()),
             Statistic::Ranked(below) => self.ranked(game, below, mode),
             Statistic::Distance => self.distance(game, mode),

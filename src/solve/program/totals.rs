@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::samples::Sample;
 use crate::chain::counters::{CountingChain, Form};
@@ -166,8 +167,11 @@ impl<'a> Solver<'a> {
             }
             return Counted::new(&mut chain.clone(), payoffs, self.budget)?.variance(mode);
         };
-        let mut sum = Quantity::integer(0u8);
-        for (run, part) in self.trials.split(&whole) {
+        let (mut sum, parts) = (Quantity::integer(0u8), self.trials.split(&whole));
+        if parts.len() > 1 && self.trials.has_replay.load(Relaxed) {
+            return Ok(None);
+        }
+        for (run, part) in parts {
             let Play::Alike(pass) = &run.play else { return Ok(None) };
             let Some(each) = self.variance(pass, &[part], mode)? else { return Ok(None) };
             sum = sum.add(&each.mul(&Quantity::integer(run.passes))?)?;

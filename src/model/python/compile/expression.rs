@@ -8,6 +8,7 @@ use super::branch::comparison;
 use super::emit::Home;
 use crate::model::python::code::{Binary, Instruction, Operand, Register, Unary};
 use crate::model::python::heap::Kind;
+use crate::model::python::library::{self, Owner};
 use crate::model::python::value::Value;
 
 pub fn binary(op: Operator) -> Option<Binary> {
@@ -159,6 +160,9 @@ impl<'a> Compiler<'a, '_> {
             Expr::Subscript(item) => {
                 let arguments = self.sliced(item);
                 self.internal("_slice", &arguments)
+            }
+            Expr::Slice(ast::ExprSlice { lower: None, upper: None, step: None, .. }) => {
+                self.constant(library::member(Owner::Internal, "_every").unwrap_or_default())
             }
             Expr::Dict(dict) => self.dict(dict),
             Expr::FString(text) => {

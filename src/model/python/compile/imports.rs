@@ -156,15 +156,19 @@ impl<'a> Compiler<'a, '_> {
         Operand::Register(to)
     }
 
-    fn imported(&mut self, module: &str, name: Option<&str>) -> Operand {
+    fn imported(&mut self, module: &str, name: Option<&'a str>) -> Operand {
         if let Some(sibling) = self.siblings.iter().find(|sibling| sibling.name == module) {
             return self.import_sibling(sibling, name);
         }
 
         match (Owner::module(module), name) {
             (Some(owner), None) => self.constant(Value::Module(owner)),
-            (Some(owner), Some(name)) => match library::member(owner, name)
-                .or(library::unknown(owner, name).filter(|_| self.code.is_script))
+            (Some(owner), Some(name)) => match library::member(owner, name).or(library::unknown(
+                owner,
+                name,
+                self.attribute(name),
+            )
+            .filter(|_| self.code.is_script))
             {
                 Some(value) if library::is(value, "argv") => {
                     let callee = self.constant(value);
@@ -175,6 +179,10 @@ impl<'a> Compiler<'a, '_> {
             },
             (None, _) if self.code.is_script && library::is_ignored(module) => {
                 self.constant(Value::Unknown(Doubt::Ignored))
+            }
+            (None, _) if self.code.is_script && library::only_computes(module) => {
+                let name = self.hidden_name(module.to_owned());
+                self.constant(Value::Unknown(Doubt::Foreign(name)))
             }
             (None, _) => self.unsupported(format_args!(
                 "this needs the module `{module}`, which is not supported"

@@ -5,6 +5,7 @@ mod branch;
 mod call;
 mod class;
 mod comprehension;
+mod counting;
 mod emit;
 mod exceptions;
 mod expression;
@@ -92,13 +93,17 @@ pub fn compile(
     ];
     let is_script = question.is_none();
     let mut sources = Sources(named.map(|(name, text)| Source::new(name, text)).into());
-    let (prelude, file) = (parse::module(&sources, PRELUDE)?, parse::module(&sources, FILE)?);
+    let file = parse::module(&sources, FILE)?;
     let question = parse::expression(&sources, QUESTION)?;
     let siblings = if is_script {
         Sibling::load_all(&file, &options.siblings, &mut sources)?
     } else {
         Vec::new()
     };
+    if sources.0.iter().skip(1).any(|source| source.text.contains("numpy")) {
+        sources.0[PRELUDE as usize] = Source::new(named[0].0, library::PRELUDE_WITH_NUMPY);
+    }
+    let prelude = parse::module(&sources, PRELUDE)?;
     let file: Vec<_> = file.iter().flat_map(|statement| unguarded(statement, is_script)).collect();
     let survey = Survey::with_siblings(&file, &siblings);
     let settings = Settings::parse(&mut sources, options, &survey)?;

@@ -1,14 +1,11 @@
-//! The idioms of whole scripts: narration, plots, and counted `while` loops.
+//! The idioms of whole scripts: narration and plots.
 
 use ruff_python_ast::comparable::ComparableExpr;
-use ruff_python_ast::visitor::Visitor;
-use ruff_python_ast::{self as ast, CmpOp, Expr, Operator, Stmt};
+use ruff_python_ast::{self as ast, Expr, Operator, Stmt};
 
 use super::Compiler;
-use super::emit::Home;
-use super::usage::{Usage, root_name};
-use crate::model::python::code::{Instruction, Operand};
-use crate::model::python::value::Value;
+use super::usage::{root_name, stored_names};
+use crate::model::python::code::Instruction;
 
 pub fn same(a: &Expr, b: &Expr) -> bool {
     ComparableExpr::from(a) == ComparableExpr::from(b)
@@ -64,6 +61,7 @@ impl<'a> Compiler<'a, '_> {
         match statement {
             Stmt::Expr(call) if self.is_plot(&call.value) => self.argument_effects(&call.value),
             Stmt::While(repeat) => return self.counted_loop(repeat).is_some(),
+            Stmt::For(each) if self.only_plots(each) => {}
             // Whichever way it goes, it gives no result.
             Stmt::If(_) if self.only_prints_with(std::slice::from_ref(statement), is_words) => {}
             Stmt::Assign(_) => return self.fill(statement).is_some(),
@@ -85,6 +83,27 @@ impl<'a> Compiler<'a, '_> {
             .as_call_expr()
             .and_then(|call| root_name(&call.func))
             .is_some_and(|name| self.survey.is_for_show(name))
+    }
+
+    fn only_plots(&self, each: &ast::StmtFor) -> bool {
+        let plots = |statement: &Stmt| {
+            let call = statement
+                .as_expr_stmt()
+                .filter(|call| self.is_plot(&call.value))
+                .and_then(|call| call.value.as_call_expr());
+            call.is_some_and(|call| {
+                call.arguments
+                    .args
+                    .iter()
+                    .chain(call.arguments.keywords.iter().map(|keyword| &keyword.value))
+                    .all(|each| self.survey.is_pure(each))
+            })
+        };
+        let stays_inside = |name| self.survey.is_only_read_in(name, each.range);
+        each.body.iter().all(plots)
+            && each.orelse.is_empty()
+            && self.survey.is_pure(&each.iter)
+            && stored_names(&each.target).into_iter().all(stays_inside)
     }
 
     fn argument_effects(&mut self, call: &'a Expr) {
@@ -123,63 +142,5 @@ impl<'a> Compiler<'a, '_> {
             }
             _ => false,
         })
-    }
-
-    /// `while i < n` with one `i += 1` is a loop over a range.
-    fn counted_loop(&mut self, repeat: &'a ast::StmtWhile) -> Option<()> {
-        let test = repeat.test.as_compare_expr().filter(|test| test.ops.len() == 1)?;
-        let (variable, bound, register) =
-            (test.left.as_name_expr()?, &test.comparators[0], self.own_register(&test.left)?);
-        let (rises, is_inclusive) = match test.ops[0] {
-            op @ (CmpOp::Lt | CmpOp::LtE) => (true, op == CmpOp::LtE),
-            op @ (CmpOp::Gt | CmpOp::GtE) => (false, op == CmpOp::GtE),
-            _ => return None,
-        };
-        let bound_in = Usage::new(self.survey, |usage| usage.visit_body(&repeat.body)).bound;
-        let steps = |statement| {
-            increment(statement).is_some_and(|(target, adds, amount)| {
-                same(target, &test.left) && adds == rises && is_int(amount, 1)
-            })
-        };
-        let is_fixed = match bound {
-            Expr::Name(name) => {
-                !bound_in.contains_key(&*name.id)
-                    && (matches!(self.home(&name.id), Home::Register(_))
-                        || !self.survey.is_shared(&name.id))
-            }
-            _ => bound.is_number_literal_expr(),
-        };
-        (is_fixed
-            && repeat.body.iter().any(steps)
-            && bound_in.get(&*variable.id) == Some(&1)
-            && !jumps(&repeat.body)
-            && repeat.orelse.is_empty())
-        .then_some(())?;
-
-        let [step, is_inclusive] =
-            [Value::Int(if rises { 1 } else { -1 }), Value::Bool(is_inclusive)]
-                .map(|value| self.constant(value));
-        let arguments = [self.value(&test.left), self.value(bound), step, is_inclusive];
-        let (from, iterator, last) = (
-            self.internal("_counted", &arguments),
-            self.declare_hidden("loop", false),
-            self.spare(),
-        );
-        let to = self.operands(&[iterator, last].map(Operand::Register));
-        self.emit(Instruction::Unpack { from, to, star: None });
-        self.emit(Instruction::Iterate {
-            to: iterator,
-            from: Operand::Register(iterator),
-            any_order: false,
-        });
-        let exit = self.perhaps(|compiler| {
-            let exit = compiler.begin_passes(iterator, &test.left, true);
-            compiler.block(&repeat.body);
-            exit
-        });
-        self.end_loop();
-        self.land([exit]);
-        self.emit(Instruction::Move { to: register, from: Operand::Register(last) });
-        Some(())
     }
 }

@@ -106,7 +106,14 @@ impl<'a> Compiler<'a, '_> {
                 self.attempt(attempt)
             }
             Stmt::Try(_) => _ = self.refuse("`finally`"),
-            Stmt::With(_) => _ = self.refuse("`with`"),
+            Stmt::With(with) if !with.is_async => {
+                for item in &with.items {
+                    let manager = self.value(&item.context_expr);
+                    let entered = self.internal("_enter", &[manager]);
+                    item.optional_vars.iter().for_each(|target| self.assign(target, entered));
+                }
+                self.block(&with.body);
+            }
             Stmt::Match(_) => _ = self.refuse("`match`"),
             _ => _ = self.refuse("this kind of statement"),
         }

@@ -32,8 +32,8 @@ pub(in crate::model::python) fn setback(
     let message = match stop {
         Stop::Raise(exception) => format!("play can raise {exception}"),
         Stop::Refuse(message) => message.clone(),
-Stop::Read(_) => "only `exact judge` gives this its input, and only before the first draw or choice".to_owned(),
-Stop::Draw(_) => "this must not draw".to_owned(),
+        Stop::Read(_) => "only `exact judge` gives this its input, and only before the first draw or choice".to_owned(),
+        Stop::Draw(_) => "this must not draw".to_owned(),
         Stop::Doubt(Doubt::Unsupported(index)) => code.refusals[*index as usize].clone(),
         Stop::Doubt(Doubt::SetOrder) => "this depends on the order of a set, which Python leaves open: put `sorted(...)` around the set".to_owned(),
         Stop::Doubt(Doubt::Nonlinear(index)) => format!(
@@ -41,10 +41,11 @@ Stop::Draw(_) => "this must not draw".to_owned(),
             code.sources.line(code.loops[*index as usize].span)
         ),
         Stop::Array => "this use of a numpy array is not supported: write it with lists and loops".to_owned(),
-Stop::Doubt(Doubt::Irrational) => IRRATIONAL.to_owned(),
-Stop::Doubt(Doubt::Statistic) => "this depends on a statistic that has no exact mean here: ask about one trial, as in 'play()' with --stats or --dist".to_owned(),
-Stop::Doubt(Doubt::Nan) => "what this does with a NaN is not modelled".to_owned(),
-Stop::Doubt(Doubt::Ignored) => "this depends on a clock or a plot".to_owned(),
+        Stop::Doubt(Doubt::Irrational) => IRRATIONAL.to_owned(),
+        Stop::Doubt(Doubt::Statistic) => "this depends on a statistic that has no exact mean here: ask about one trial, as in 'play()' with --stats or --dist".to_owned(),
+        Stop::Doubt(Doubt::Foreign(name)) => format!("this depends on `{}`, which is not supported: write it with lists and loops", code.name(*name)),
+        Stop::Doubt(Doubt::Nan) => "what this does with a NaN is not modelled".to_owned(),
+        Stop::Doubt(Doubt::Ignored) => "this depends on a clock, a plot or a file".to_owned(),
         Stop::Doubt(_) => "this depends on text that cannot be written here just as Python would write it".to_owned(),
         Stop::Runaway => {
             let outermost = stack.iter().filter(|&&pc| !code.is_prelude(pc)).find_map(|&pc| code.loops_at(pc).last());
@@ -60,7 +61,7 @@ Stop::Doubt(Doubt::Ignored) => "this depends on a clock or a plot".to_owned(),
         other => unreachable!("the machine or its worker deals with {other:?}"),
     };
     let mut diagnostic = Diagnostic { resource, ..code.sources.diagnostic(span, message) };
-    if matches!(stop, Stop::Doubt(Doubt::Nonlinear(_) | Doubt::Statistic))
+    if matches!(stop, Stop::Doubt(Doubt::Nonlinear(_) | Doubt::Statistic | Doubt::Foreign(_)))
         && code.sources.text(span).starts_with("print")
     {
         diagnostic = diagnostic.note(PARTIAL);

@@ -58,6 +58,7 @@ pub const BUILTINS: &[Native] = &[
     ("quit", exit),
     ("eval", evaluate),
     ("input", input),
+    ("open", super::scripts::open),
     ("staticmethod", |m, a| decorate(m, a, "staticmethod")),
     ("classmethod", |m, a| decorate(m, a, "classmethod")),
     ("property", |m, a| decorate(m, a, "property")),

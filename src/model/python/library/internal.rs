@@ -1,11 +1,11 @@
 //! What the compiler and the prelude call, for the things that are too rare to be instructions.
 
 use super::{Native, builtins, iterables, random};
-use crate::model::python::code::{Binary, Code, Name};
+use crate::model::python::code::{Binary, Code, Name, Unary};
 use crate::model::python::heap::{Kind, Order};
 use crate::model::python::machine::{Arguments, Machine};
 use crate::model::python::stop::{Step, Stop, lazily};
-use crate::model::python::value::Value;
+use crate::model::python::value::{Doubt, Value};
 
 pub const INTERNAL: &[Native] = &[
     ("_raise", |m, a| Err(Box::new(Stop::Raise(m.string(&a.positional[0])?.to_owned())))),
@@ -70,6 +70,25 @@ pub const INTERNAL: &[Native] = &[
             .doubt()
             .filter(|_| !is_number)
             .map_or(Ok(Value::None), |doubt| Err(doubt.into()))
+    }),
+    ("_enter", |m, a| match a.positional[0] {
+        ignored @ Value::Unknown(Doubt::Ignored) => Ok(ignored),
+        other => Err(m.reject(&[other], "`with`")),
+    }),
+    ("_invert", |m, a| match m.exactly(a)? {
+        [Value::Bool(truth)] => Ok(Value::Bool(!truth)),
+        [row] if m.is_array(row) => m.for_each(
+            super::member(super::Owner::Internal, "_invert").unwrap_or_default(),
+            &[row],
+            false,
+        ),
+        [other] => m.unary(Unary::Invert, other),
+    }),
+    ("_every", super::nothing),
+    ("_made_by", |m, a| {
+        m.exactly(a).and_then(|[recipe, list, is_replay]| {
+            m.made_by(recipe, list, is_replay == Value::Bool(true))
+        })
     }),
     ("_refill", |m, a| {
         m.refill(a.positional[0].reference(), a.positional[1]);

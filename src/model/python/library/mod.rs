@@ -9,24 +9,30 @@ mod collections;
 mod format;
 mod internal;
 mod iterables;
+mod itertools;
 mod lists;
 mod math;
 mod numpy;
+mod numpy_random;
 mod random;
 mod reading;
+mod reductions;
 mod scripts;
 mod statistics;
 mod strings;
 
 use smallvec::SmallVec;
 
-pub use scripts::unknown;
+pub use scripts::{is_ignored, only_computes, unknown};
 
 use super::machine::{Arguments, Machine};
 use super::stop::Step;
 use super::value::{ShortText, Value};
 
 pub const PRELUDE: &str = include_str!("prelude.py");
+/// Only a program that mentions numpy pays for compiling its part.
+pub const PRELUDE_WITH_NUMPY: &str =
+    concat!(include_str!("prelude.py"), include_str!("numpy_prelude.py"));
 
 /// A name, and what it does. A method's first argument is its receiver. It changes nothing before
 /// the last point at which it may need a draw.
@@ -64,7 +70,7 @@ owners! {
     Math "math" math::MATH,
     Fractions "fractions" math::FRACTIONS,
     Collections "collections" collections::COLLECTIONS,
-    Itertools "itertools" iterables::ITERTOOLS,
+    Itertools "itertools" itertools::ITERTOOLS,
     Copy "copy" collections::COPY,
     Time "time" builtins::TIME,
     Sys "sys" builtins::SYS,
@@ -76,8 +82,12 @@ owners! {
     Statistics "statistics" statistics::STATISTICS,
     Numpy "numpy" numpy::NUMPY,
     Array "" numpy::ARRAY,
-    NumpyRandom "numpy.random" numpy::RANDOM,
+    NumpyRandom "numpy.random" numpy_random::RANDOM,
     Tqdm "tqdm" scripts::TQDM,
+    Pprint "pprint" scripts::PPRINT,
+    Timeit "timeit" scripts::TIMEIT,
+    Numba "numba" scripts::NUMBA,
+    Functools "functools" itertools::FUNCTOOLS,
 }
 
 impl Owner {
@@ -103,12 +113,6 @@ pub fn native(index: u16) -> &'static Native {
 
 pub fn owner(index: u16) -> Owner {
     Owner::ALL[usize::from(index >> 8)]
-}
-
-/// Whether a script uses the module only for show.
-pub fn is_ignored(module: &str) -> bool {
-    ["matplotlib", "seaborn", "datetime", "logging", "warnings", "progressbar"]
-        .contains(&module.split('.').next().unwrap_or_default())
 }
 
 pub fn member(owner: Owner, name: &str) -> Option<Value> {

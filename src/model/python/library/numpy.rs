@@ -1,9 +1,9 @@
-//! numpy, for single values and arrays of one dimension.
+//! numpy, for single values and arrays of up to two dimensions.
 
-use super::builtins::{length, range, range_fields};
-use super::{Native, Owner, call, given, is, iterables, member, nothing, random, some, statistics};
-use crate::model::python::code::Binary;
-use crate::model::python::heap::{Kind, Order};
+use super::builtins::range;
+use super::reductions::{all, any, first_best, greatest, least, mean, on_list, reduce, sum};
+use super::{Native, Owner, call, given, is, iterables, member, some, statistics};
+use crate::model::python::heap::Kind;
 use crate::model::python::machine::{Arguments, ItemType, Machine};
 use crate::model::python::state::knowledge::{Lesson, Part};
 use crate::model::python::stop::{Step, Stop};
@@ -11,29 +11,90 @@ use crate::model::python::value::{Doubt, Value, Values};
 
 pub const NUMPY: &[Native] = &[
     ("array", array),
+    ("asarray", |m, a| match a.positional[..] {
+        [own] if m.is_array(own) && a.named.is_empty() => Ok(own),
+        _ => array(m, a),
+    }),
     ("zeros", |m, a| filled(m, a, Value::Int(0))),
     ("ones", |m, a| filled(m, a, Value::Int(1))),
     ("empty", |m, a| filled(m, a, Value::Unknown(Doubt::Wording))),
     ("arange", |m, a| range(m, a).and_then(|items| array(m, &[items][..].into()))),
+    ("linspace", |m, a| {
+        let [start, stop, count] = m.bind(a, ["start", "stop", "num"], 2)?;
+        written(m, "_linspace", &[start, stop, given(count).unwrap_or(Value::Int(50))])
+    }),
     ("append", append),
+    ("concatenate", |m, a| {
+        only_list(m, a).and_then(|parts| written(m, "_concatenate_arrays", &[parts]))
+    }),
+    ("delete", |m, a| {
+        m.exactly(a).and_then(|[items, places]| {
+            written(m, "_delete", &[flat_list(m, items)?, places, Value::Bool(places.is_number())])
+        })
+    }),
     ("copy", array),
     ("flip", flip),
-    ("sort", |m, a| on_list(m, a, "sorted").and_then(|sorted| m.new_array(sorted))),
+    ("sort", |m, a| match m.bind(a, ["a", "axis"], 1)? {
+        [rows, Value::Unbound | Value::Int(1 | -1)] if m.has_rows(rows) => {
+            m.for_each(own("sort"), &[rows], true)
+        }
+        _ => on_list(m, a, "sorted").and_then(|sorted| m.new_array(sorted)),
+    }),
+    ("cumsum", cumulative),
+    ("unique", |m, a| {
+        let [items, has_counts] = m
+            .bind(a, ["ar", "return_counts"], 1)
+            .and_then(|[items, counts]| Ok([flat_list(m, items)?, Value::Bool(m.flag(counts)?)]))?;
+        m.opaque(items)
+            .map_or(Ok(()), Err)
+            .and_then(|()| written(m, "_unique", &[items, has_counts]))
+    }),
+    ("bincount", |m, a| {
+        let [items, least] = m.bind(a, ["x", "minlength"], 1)?;
+        written(m, "_bincount", &[flat_list(m, items)?, given(least).unwrap_or(Value::Int(0))])
+    }),
+    ("where", |m, a| match a.positional[..] {
+        [truths] => written(m, "_indices", &[flat_list(m, truths)?]),
+        _ => m.exactly::<3>(a).and_then(|all| item_by_item(m, "where", "_either", &all)),
+    }),
+    ("maximum", |m, a| {
+        m.exactly::<2>(a).and_then(|both| item_by_item(m, "maximum", "_greater", &both))
+    }),
+    ("minimum", |m, a| {
+        m.exactly::<2>(a).and_then(|both| item_by_item(m, "minimum", "_lesser", &both))
+    }),
+    ("logical_and", |m, a| {
+        m.exactly::<2>(a).and_then(|both| item_by_item(m, "logical_and", "_both", &both))
+    }),
+    ("logical_or", |m, a| {
+        m.exactly::<2>(a).and_then(|both| item_by_item(m, "logical_or", "_one_or_both", &both))
+    }),
+    ("abs", absolute),
+    ("absolute", absolute),
+    ("array_equal", |m, a| {
+        let [ours, theirs] = m
+            .exactly(a)?
+            .map(|items| flat_list(m, items).and_then(|items| call(m, "list", &[items])));
+        m.equal(ours?, theirs?).map(Value::Bool)
+    }),
     ("mean", mean),
     ("average", mean),
+    ("sum", sum),
+    ("count_nonzero", |m, a| {
+        reduce(m, a, ["count_nonzero", "sum"], |_, items| Stop::delegate("_count_true", &[items]))
+    }),
+    ("min", least),
+    ("amin", least),
+    ("max", greatest),
+    ("amax", greatest),
+    ("argmin", |m, a| first_best(m, a, "min")),
+    ("argmax", |m, a| first_best(m, a, "max")),
+    ("all", all),
+    ("any", any),
     ("median", statistics::median),
     ("percentile", |m, a| statistics::quantile(m, a, 100)),
     ("quantile", |m, a| statistics::quantile(m, a, 1)),
     ("var", statistics::numpy_variance),
-    ("sum", sum),
-    ("count_nonzero", |m, a| {
-        only_list(m, a).and_then(|items| Stop::delegate("_count_true", &[items]))
-    }),
-    ("min", |m, a| on_list(m, a, "min")),
-    ("max", |m, a| on_list(m, a, "max")),
-    ("all", |m, a| on_list(m, a, "all")),
-    ("any", |m, a| on_list(m, a, "any")),
-    ("abs", |m, a| call(m, "abs", &a.positional)),
     ("round", round),
     ("around", round),
     ("sqrt", super::math::square_root),
@@ -46,50 +107,92 @@ pub const NUMPY: &[Native] = &[
 pub const ARRAY: &[Native] = &[
     ("mean", mean),
     ("sum", sum),
-    ("min", |m, a| on_list(m, a, "min")),
-    ("max", |m, a| on_list(m, a, "max")),
-    ("all", |m, a| on_list(m, a, "all")),
-    ("any", |m, a| on_list(m, a, "any")),
+    ("min", least),
+    ("max", greatest),
+    ("argmin", |m, a| first_best(m, a, "min")),
+    ("argmax", |m, a| first_best(m, a, "max")),
+    ("all", all),
+    ("any", any),
+    ("cumsum", cumulative),
+    ("sort", |m, a| {
+        let list = m.list_to_change(m.exactly::<1>(a)?[0])?;
+        m.opaque(list)
+            .map_or(Ok(()), Err)
+            .and_then(|()| iterables::sort(m, &[list][..].into(), "_sort"))
+    }),
     ("tolist", |m, a| on_list(m, a, "list")),
-    ("shape", |m, a| on_list(m, a, "len").map(|length| m.heap.alloc(Kind::Tuple, [length]))),
+    ("shape", |m, a| {
+        written(
+            m,
+            if m.has_rows(a.positional[0]) { "_shape_of_rows" } else { "_shape" },
+            &a.positional,
+        )
+    }),
     ("size", |m, a| on_list(m, a, "len")),
+    ("astype", |m, a| m.exactly(a).and_then(|[items, item_type]| converted(m, items, item_type))),
+    ("reshape", |m, a| {
+        let shape = match a.positional[1..] {
+            [shape] => shape,
+            _ => m.heap.alloc(Kind::Tuple, a.positional[1..].iter().copied()),
+        };
+        let (items, (rows, Some(columns))) = (flat_list(m, a.positional[0])?, shape_of(m, shape)?)
+        else {
+            return Err(Box::new(Stop::Array));
+        };
+        m.reshaped(a.positional[0], items, rows, columns)
+    }),
     ("copy", array),
     ("std", |_, _| Err(Doubt::Statistic.into())),
     ("var", statistics::numpy_variance),
 ];
 
-pub const RANDOM: &[Native] = &[
-    ("randint", integers),
-    ("integers", integers),
-    ("rand", real),
-    ("random", real),
-    ("random_sample", real),
-    ("uniform", |m, a| {
-        let [low, high, size] = m.bind(a, ["low", "high", "size"], 0)?;
-        let [low, high] =
-            [given(low).unwrap_or(Value::Int(0)), given(high).unwrap_or(Value::Int(1))];
-        sized(m, size, "uniform", &[low, high]).and_then(|()| random::uniform(m, low, high))
-    }),
-    ("binomial", |m, a| {
-        let [trials, chance, size] = m.bind(a, ["n", "p", "size"], 2)?;
-        sized(m, size, "binomial", &[trials, chance])
-            .and_then(|()| random::binomial(m, trials, chance))
-    }),
-    ("choice", choice),
-    ("shuffle", |m, a| {
-        let list = m.list_to_change(m.exactly::<1>(a)?[0])?;
-        let shuffle = member(Owner::Random, "shuffle").unwrap_or_default();
-        Stop::delegate("_call", &[shuffle, m.heap.alloc(Kind::Tuple, [list])])
-    }),
-    ("permutation", |m, a| {
-        let items = m.exactly(a).and_then(|[source]| population(m, source))?;
-        let shuffled = array(m, &[items][..].into())?;
-        m.shuffle(m.list_in(shuffled).reference()).map(|()| shuffled)
-    }),
-    ("seed", nothing),
-    ("default_rng", |_, _| Ok(Value::Module(Owner::NumpyRandom))),
-    ("RandomState", |_, _| Ok(Value::Module(Owner::NumpyRandom))),
-];
+pub fn own(name: &str) -> Value {
+    member(Owner::Numpy, name).unwrap_or_default()
+}
+
+/// Leaves it to the prelude's function of this name.
+pub fn written(m: &Machine, function: &'static str, arguments: &[Value]) -> Step<Value> {
+    m.enter_numpy().and_then(|()| Stop::delegate(function, arguments))
+}
+
+/// numpy's function of this `name`, which for single values is the prelude's `function`.
+fn item_by_item(
+    m: &mut Machine,
+    name: &str,
+    function: &'static str,
+    arguments: &[Value],
+) -> Step<Value> {
+    if arguments.iter().all(|&argument| list_of(m, argument).is_err()) {
+        return written(m, function, arguments);
+    }
+    let has_rows = arguments.iter().any(|&argument| m.has_rows(argument));
+    m.enter_numpy().and_then(|()| m.for_each(own(name), arguments, has_rows))
+}
+
+fn absolute(m: &mut Machine, a: &Arguments) -> Step<Value> {
+    match m.exactly(a)? {
+        [items] if list_of(m, items).is_ok() => m.for_each(own("abs"), &[items], m.has_rows(items)),
+        value => call(m, "abs", &value),
+    }
+}
+
+fn converted(m: &mut Machine, items: Value, item_type: Value) -> Step<Value> {
+    let names = [
+        ("int", "int"),
+        ("int64", "int"),
+        ("float", "float"),
+        ("float64", "float"),
+        ("bool", "bool"),
+    ];
+    let found = names.iter().find(|(name, _)| is(item_type, name)).filter(|_| !m.has_rows(items));
+    let function = found.and_then(|(_, name)| member(Owner::Builtins, name));
+    m.for_each(function.ok_or_else(|| Box::new(Stop::Array))?, &[items], false)
+}
+
+fn cumulative(m: &mut Machine, a: &Arguments) -> Step<Value> {
+    let items = flat_list(m, m.exactly::<1>(a)?[0])?;
+    m.opaque(items).map_or(Ok(()), Err).and_then(|()| written(m, "_cumulative", &[items]))
+}
 
 /// numpy would take anything else for a single item.
 fn list_of(m: &Machine, items: Value) -> Step<Value> {
@@ -101,7 +204,7 @@ fn list_of(m: &Machine, items: Value) -> Step<Value> {
     }
 }
 
-fn only_list(m: &Machine, a: &Arguments) -> Step<Value> {
+pub fn only_list(m: &Machine, a: &Arguments) -> Step<Value> {
     list_of(m, m.exactly::<1>(a)?[0])
 }
 
@@ -109,30 +212,11 @@ fn only_list(m: &Machine, a: &Arguments) -> Step<Value> {
 pub fn flat_list(m: &Machine, items: Value) -> Step<Value> {
     let list = list_of(m, items)?;
     let is_nested = |&item: &Value| m.length(m.list_in(item)).is_some() && !item.is_text();
-    if m.heap.items(list.reference()).iter().any(is_nested) {
+    if m.has_rows(items) || m.heap.items(list.reference()).iter().any(is_nested) {
         Err(Box::new(Stop::Array))
     } else {
         Ok(list)
     }
-}
-
-/// Python's function of this name.
-fn on_list(m: &mut Machine, a: &Arguments, name: &str) -> Step<Value> {
-    let list = m.enter_numpy().and_then(|()| flat_list(m, m.exactly::<1>(a)?[0]))?;
-    call(m, name, &[list])
-}
-
-fn sum(m: &mut Machine, a: &Arguments) -> Step<Value> {
-    if m.heap.format.is_some() {
-        return Err(Stop::refuse("how this rounds is not modelled: write it with `sum` or a loop"));
-    }
-    let total = only_list(m, a).and_then(|items| iterables::sum(m, items, Value::Int(0)))?;
-    if total.is_counter() { Ok(total) } else { m.enter_numpy().map(|()| total) }
-}
-
-pub fn mean(m: &mut Machine, a: &Arguments) -> Step<Value> {
-    let (sum, count) = (sum(m, a)?, length(m, only_list(m, a)?)?);
-    m.binary(Binary::Divide, sum, count)
 }
 
 fn flip(m: &mut Machine, a: &Arguments) -> Step<Value> {
@@ -140,7 +224,8 @@ fn flip(m: &mut Machine, a: &Arguments) -> Step<Value> {
     let [items, Value::Unbound | Value::Int(0 | -1)] = m.bind(a, ["m", "axis"], 1)? else {
         return Err(Box::new(Stop::Array));
     };
-    list_of(m, items).and_then(|_| m.array_slice(items, [Value::None, Value::None, Value::Int(-1)]))
+    flat_list(m, items)
+        .and_then(|_| m.array_slice(items, [Value::None, Value::None, Value::Int(-1)]))
 }
 
 fn round(m: &mut Machine, a: &Arguments) -> Step<Value> {
@@ -152,9 +237,14 @@ fn only_a_type(_: &mut Machine, _: &Arguments) -> Step<Value> {
     Err(Stop::refuse("this is supported only as a `dtype`"))
 }
 
-fn array(m: &mut Machine, a: &Arguments) -> Step<Value> {
-    let list = only_list(m, a).and_then(|items| call(m, "list", &[items]))?;
-    m.new_array(list)
+pub fn array(m: &mut Machine, a: &Arguments) -> Step<Value> {
+    let [items, item_type] = m.bind(a, ["object", "dtype"], 1)?;
+    if m.has_rows(items) && m.is_results(m.list_in(items)) {
+        return Err(Box::new(Stop::Array));
+    }
+    let list = list_of(m, items).and_then(|items| call(m, "list", &[items]))?;
+    let array = m.new_array(list)?;
+    some(item_type).map_or(Ok(array), |item_type| converted(m, array, item_type))
 }
 
 fn filled(m: &mut Machine, a: &Arguments, item: Value) -> Step<Value> {
@@ -170,12 +260,21 @@ fn filled(m: &mut Machine, a: &Arguments, item: Value) -> Step<Value> {
         ("bool", ItemType::Bool),
     ];
     let item_type = types.iter().find(|(name, _)| given(item_type).is_none_or(|own| is(own, name)));
-    let (list, count) = (m.heap.alloc(Kind::List, []), size_of(m, count)?);
+    let (list, (rows, columns)) = (m.heap.alloc(Kind::List, []), shape_of(m, count)?);
     let array = m.typed_array(list, item_type.ok_or_else(|| Box::new(Stop::Array))?.1);
     let item = if item.is_number() { m.as_item_of(array, item, false)? } else { item };
-    m.reserve(count as f64)?;
-    m.heap.extend(list.reference(), &vec![item; count]);
-    Ok(array)
+    m.reserve(rows as f64 * columns.unwrap_or(1) as f64)?;
+    m.heap.extend(list.reference(), &vec![item; columns.unwrap_or(rows)]);
+    if columns.is_none() {
+        return Ok(array);
+    }
+    let row = |_| {
+        let items = m.copy(list.reference());
+        m.typed_array(items, m.item_type(array))
+    };
+    let rows: Values = (0..rows).map(row).collect();
+    let rows = m.heap.alloc(Kind::List, rows);
+    Ok(m.typed_array(rows, ItemType::Rows))
 }
 
 fn append(m: &mut Machine, a: &Arguments) -> Step<Value> {
@@ -183,81 +282,24 @@ fn append(m: &mut Machine, a: &Arguments) -> Step<Value> {
     let more = if more.is_number() || more.is_counter() {
         m.heap.alloc(Kind::List, [more])
     } else {
-        list_of(m, more)?
+        flat_list(m, more)?
     };
-    let old = list_of(m, old)?;
+    let old = flat_list(m, old)?;
     m.guess(old.reference(), |place| place.part(Part::Contents), Lesson::TryHistory)?;
     let longer = call(m, "list", &[old])?;
     m.extend(longer, more).and_then(|()| m.new_array(longer))
 }
 
-fn size_of(m: &Machine, size: Value) -> Step<usize> {
-    match (size, m.plain_items(size)) {
-        (_, Some(&[only])) => size_of(m, only),
-        (_, Some(_)) => Err(Box::new(Stop::Array)),
-        _ => m
-            .integer(size)?
+/// The length, and that of each row if there are two dimensions.
+pub fn shape_of(m: &Machine, shape: Value) -> Step<(usize, Option<usize>)> {
+    let length = |size| {
+        m.integer(size)?
             .try_into()
-            .map_err(|_| Stop::raise("ValueError", "a size cannot be negative")),
+            .map_err(|_| Stop::raise("ValueError", "a size cannot be negative"))
+    };
+    match m.plain_items(shape).unwrap_or(&[shape]) {
+        [only] => Ok((length(*only)?, None)),
+        [rows, columns] => Ok((length(*rows)?, Some(length(*columns)?))),
+        _ => Err(Box::new(Stop::Array)),
     }
-}
-
-/// With a `size`, leaves it to the prelude to call the function of this name so often.
-fn sized(m: &mut Machine, size: Value, name: &str, arguments: &[Value]) -> Step<()> {
-    let Some(size) = some(size) else { return Ok(()) };
-    let (draw, size) =
-        (member(Owner::NumpyRandom, name).unwrap_or_default(), Value::count(size_of(m, size)?));
-    Stop::delegate(
-        "_draw_array",
-        &[draw, m.heap.alloc(Kind::Tuple, arguments.iter().copied()), size],
-    )
-}
-
-fn real(m: &mut Machine, a: &Arguments) -> Step<Value> {
-    sized(m, m.bind(a, ["size"], 0)?[0], "rand", &[]).map(|()| m.new_uniform())
-}
-
-fn integers(m: &mut Machine, a: &Arguments) -> Step<Value> {
-    m.enter_numpy()?;
-    let [low, high, size, endpoint] = m.bind(a, ["low", "high", "size", "endpoint"], 1)?;
-    if a.positional.len() > 3 {
-        return Err(Box::new(Stop::Array));
-    }
-    let [start, stop, step] =
-        range_fields(m, [low, some(high).unwrap_or_default(), Value::Unbound])?;
-    let stop = stop.saturating_add(m.flag(endpoint)?.into());
-    sized(m, size, "randint", &[start, stop].map(Value::Int))?;
-    random::between(m, [start, stop, step])
-}
-
-fn population(m: &mut Machine, source: Value) -> Step<Value> {
-    match source {
-        Value::Int(_) => range(m, &[source][..].into()),
-        _ => list_of(m, source),
-    }
-}
-
-fn choice(m: &mut Machine, a: &Arguments) -> Step<Value> {
-    m.enter_numpy()?;
-    let [source, size, replace, chances] = m.bind(a, ["a", "size", "replace", "p"], 1)?;
-    let (source, chances) =
-        (population(m, source)?, some(chances).map_or(Value::None, |chances| m.list_in(chances)));
-    // An array has one type, to which numpy would convert the items.
-    let items: Values = m.bag(source)?;
-    if !items.iter().all(|item| item.is_number()) && !items.iter().all(|item| item.is_text()) {
-        return Err(m.reject(&[source], "numpy's `choice` of mixed items"));
-    }
-    if let (Some(size), false) =
-        (some(size), given(replace).map_or(Ok(true), |replace| m.truth(replace))?)
-    {
-        let size =
-            Some(size_of(m, size)?).filter(|&size| size <= items.len() && chances == Value::None);
-        let size = Value::count(size.ok_or_else(|| Box::new(Stop::Array))?);
-        return Stop::delegate(
-            "_sample_array",
-            &[m.heap.alloc_in(Order::OfSet, Kind::List, items), size],
-        );
-    }
-    sized(m, size, "choice", &[source, Value::None, Value::Bool(true), chances])?;
-    random::weighted(m, source, chances, false)
 }

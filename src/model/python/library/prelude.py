@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from _machine import _array, _discard, _operate, _refill, _weighted
+from _machine import _discard, _refill, _weighted
 
 
 def _call(function: Callable[..., Any], arguments: Iterable[Any]) -> Any:
@@ -128,15 +128,38 @@ def _count_true(items: list[Any]) -> int:
     return sum(1 for item in items if item)
 
 
-def _operate_on_each(operator: int, items: list[Any], other: Any, is_right: bool) -> Any:
-    if is_right:
-        return _array([_operate(operator, other, item) for item in items])
-    return _array([_operate(operator, item, other) for item in items])
+def _reduce(function: Callable[[Any, Any], Any], items: Iterator[Any], first: tuple[Any]) -> Any:
+    result = first[0] if first else next(items)
+    for item in items:
+        result = function(result, item)
+    return result
 
 
-def _draw_array(draw: Callable[..., Any], arguments: tuple[Any, ...], size: int) -> Any:
-    return _array([draw(*arguments) for _ in range(size)])
+def _repeat(item: Any, times: int) -> Iterator[Any]:
+    for _ in range(times):
+        yield item
 
 
-def _sample_array(pool: list[Any], size: int) -> Any:
-    return _array(_sample(pool, size))
+def _cycle(items: tuple[Any, ...]) -> Iterator[Any]:
+    while items:
+        for item in items:  # noqa: UP028
+            yield item
+
+
+def _chain(sources: tuple[Iterable[Any], ...]) -> Iterator[Any]:
+    for source in sources:
+        for item in source:  # noqa: UP028
+            yield item
+
+
+def _accumulate(items: Iterable[Any]) -> Iterator[Any]:
+    total = None
+    for item in items:
+        total = item if total is None else total + item
+        yield total
+
+
+def _time(function: Callable[[], Any], times: int, seconds: Any) -> Any:
+    for _ in range(times):
+        function()
+    return seconds

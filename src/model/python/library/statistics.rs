@@ -1,6 +1,6 @@
 //! Medians, percentiles and variances, of a plain list or of the results of trials.
 
-use super::{Native, call, given, numpy};
+use super::{Native, call, given, numpy, reductions};
 use crate::chain::trials::Statistic;
 use crate::model::python::code::Binary;
 use crate::model::python::machine::{Arguments, Machine};
@@ -8,8 +8,8 @@ use crate::model::python::stop::{Step, Stop};
 use crate::model::python::value::{Doubt, Value};
 
 pub const STATISTICS: &[Native] = &[
-    ("mean", numpy::mean),
-    ("fmean", numpy::mean),
+    ("mean", reductions::mean),
+    ("fmean", reductions::mean),
     ("median", median),
     ("variance", |m, a| or_unknown(m.exactly(a).and_then(|[items]| variance(m, items, 1)))),
     ("pvariance", |m, a| or_unknown(m.exactly(a).and_then(|[items]| variance(m, items, 0)))),
@@ -48,7 +48,7 @@ fn variance(m: &mut Machine, items: Value, fewer: i64) -> Step<Value> {
         let (variance, count) = m.statistic(items.reference(), |_| Statistic::Variance)?;
         (m.binary(Binary::Multiply, variance, Value::Int(count as i64 - 1))?, count as i64)
     } else {
-        let (mean, items) = (numpy::mean(m, &[items][..].into())?, m.bag(items)?);
+        let (mean, items) = (reductions::mean(m, &[items][..].into())?, m.bag(items)?);
         let add_square = |sum, &item: &Value| {
             let gap = m.binary(Binary::Subtract, item, mean)?;
             m.binary(Binary::Multiply, gap, gap)
@@ -64,7 +64,7 @@ fn variance(m: &mut Machine, items: Value, fewer: i64) -> Step<Value> {
 fn between_ranks(m: &mut Machine, items: Value, level: Value, whole: i64) -> Step<Value> {
     let items = numpy::flat_list(m, items)?;
     let (sorted, count) = if m.is_results(items) {
-        (None, m.statistic(items.reference(), |_| Statistic::Variance)?.1 as i64)
+        (None, m.statistic(items.reference(), |_| Statistic::Any)?.1 as i64)
     } else {
         let sorted = call(m, "sorted", &[items])?;
         (Some(sorted), m.heap.items(sorted.reference()).len() as i64)

@@ -4,7 +4,8 @@ use super::Machine;
 use super::arrays::unsupported;
 use crate::model::python::code::{Binary, Comparison};
 use crate::model::python::heap::Kind;
-use crate::model::python::stop::{Step, Stop};
+use crate::model::python::library::{self, Owner};
+use crate::model::python::stop::Step;
 use crate::model::python::value::{Value, Values};
 
 /// An operator that works item by item.
@@ -43,6 +44,9 @@ const OPERATORS: [Operator; 16] = {
 impl Machine<'_> {
     pub fn operate(&mut self, operator: Value, left: Value, right: Value) -> Step<Value> {
         match OPERATORS[operator.index()] {
+            own if self.is_array(left) || self.is_array(right) => {
+                self.item_by_item(own, left, right)
+            }
             Operator::Binary(_) if left.is_text() || right.is_text() => Err(unsupported()),
             Operator::Binary(op) => self.binary(op, left, right),
             Operator::Compare(op) => self.compare(op, left, right).map(Value::Bool),
@@ -63,6 +67,11 @@ impl Machine<'_> {
         let is_list = lists.map(|value| {
             matches!(self.heap.kind_of(value), Some((Kind::List | Kind::Tuple | Kind::History, _)))
         });
+        let has_rows = self.has_rows(left) || self.has_rows(right);
+        if has_rows || lists.iter().any(|&list| self.is_results(list)) {
+            let function = library::member(Owner::Internal, "_operate").unwrap_or_default();
+            return self.for_each(function, &[operator, left, right], has_rows);
+        }
         let (items, order): (Vec<_>, _) = match is_list {
             [true, true] => match [self.sequence(lists[0])?, self.sequence(lists[1])?] {
                 [ours, theirs] if ours.len() == theirs.len() => {
@@ -72,12 +81,6 @@ impl Machine<'_> {
             },
             [_, is_right] => {
                 let (list, other) = (lists[usize::from(is_right)], lists[usize::from(!is_right)]);
-                if self.is_results(list) {
-                    return Stop::delegate(
-                        "_operate_on_each",
-                        &[operator, list, other, Value::Bool(is_right)],
-                    );
-                }
                 let pair = |item| if is_right { (other, item) } else { (item, other) };
                 (self.bag(list)?.into_iter().map(pair).collect(), self.order_of(list))
             }
@@ -92,7 +95,12 @@ impl Machine<'_> {
 
     pub(super) fn update_array(&mut self, op: Binary, array: Value, other: Value) -> Step<Value> {
         let list = self.list_to_change(array)?;
-        self.opaque(list).map_or(Ok(()), Err)?;
+        self.opaque(list)
+            .or(self.opaque(self.list_in(other)).filter(|_| self.is_array(other)))
+            .map_or(Ok(()), Err)?;
+        if self.has_rows(other) {
+            return Err(unsupported());
+        }
         let result = self.item_by_item(Operator::Binary(op), array, other)?;
         let items = self
             .sequence(self.list_in(result))?

@@ -1,10 +1,10 @@
-//! numpy's arrays of one dimension. Each wraps a list, so states treat it as they would that list.
+//! numpy's arrays. Each wraps a list, so states treat it as they would that list.
 
 use super::array_operators::Operator;
 use super::{Arguments, Machine};
 use crate::model::python::code::{Binary, Comparison, Instruction, Unary};
 use crate::model::python::heap::Kind;
-use crate::model::python::library::{self};
+use crate::model::python::library::{self, Owner};
 use crate::model::python::state::knowledge::Lesson;
 use crate::model::python::stop::{Step, Stop};
 use crate::model::python::value::Value;
@@ -21,6 +21,8 @@ pub enum ItemType {
     Float,
     /// Nothing may be stored in it.
     Other,
+    /// Arrays of one dimension, all alike.
+    Rows,
 }
 
 pub(super) fn unsupported() -> Box<Stop> {
@@ -36,7 +38,7 @@ impl Machine<'_> {
         }
     }
 
-    fn is_array(&self, value: Value) -> bool {
+    pub fn is_array(&self, value: Value) -> bool {
         self.list_in(value) != value
     }
 
@@ -60,7 +62,7 @@ impl Machine<'_> {
     }
 
     pub fn typed_array(&mut self, list: Value, item_type: ItemType) -> Value {
-        self.heap.alloc(Kind::Array, [list, Value::Int(item_type as i64), Value::None])
+        self.heap.alloc(Kind::Array, [list, Value::Int(item_type as i64), Value::None, Value::None])
     }
 
     /// Around a list that nothing else holds.
@@ -70,6 +72,9 @@ impl Machine<'_> {
             return Ok(self.typed_array(list, ItemType::Other));
         }
         let items = self.bag(list)?;
+        if items.first().is_some_and(|&first| self.plain_items(self.list_in(first)).is_some()) {
+            return self.new_rows(list);
+        }
         let all = |test: fn(Value) -> bool| items.iter().copied().all(test);
         let is_plain = |&item: &Value| {
             item.is_number()
@@ -99,18 +104,18 @@ impl Machine<'_> {
         Ok(self.typed_array(list, item_type))
     }
 
+    pub fn item_type(&self, array: Value) -> ItemType {
+        use ItemType::*;
+        [Bool, Int, Short, Float, Other, Rows][self.heap.items(array.reference())[1].index()]
+    }
+
     /// What storing `item` makes of it. With `adds`, it comes from adding to the item that was there.
     pub fn as_item_of(&mut self, container: Value, item: Value, adds: bool) -> Step<Value> {
         if !self.is_array(container) {
             return Ok(item);
         }
-        let [_, item_type] = self.heap.fields(container.reference());
-        match (
-            [ItemType::Bool, ItemType::Int, ItemType::Short, ItemType::Float, ItemType::Other]
-                [item_type.index()],
-            item,
-        ) {
-            (ItemType::Other, _) => Err(unsupported()),
+        match (self.item_type(container), item) {
+            (ItemType::Other | ItemType::Rows, _) => Err(unsupported()),
             _ if item.is_text() => Err(unsupported()),
             (ItemType::Bool, _) => self.truth(item).map(Value::Bool),
             (ItemType::Int, Value::Counter { .. }) if adds => Ok(item),
@@ -125,10 +130,16 @@ impl Machine<'_> {
     /// The list to change. A slice has a copy of its items, so neither it nor its source may change.
     pub fn list_to_change(&self, container: Value) -> Step<Value> {
         let source = |value| self.is_array(value).then(|| self.heap.items(value.reference())[2]);
+        let shows_it = |base: Value| {
+            base == container
+                || (self.has_rows(base)
+                    && self.heap.items(self.list_in(base).reference()).contains(&container))
+        };
         match source(container) {
             None => Ok(container),
             Some(Value::None)
-                if self.reachable(|_| true).all(|other| source(other) != Some(container)) =>
+                if !self.has_rows(container)
+                    && !self.reachable(|_| true).filter_map(source).any(shows_it) =>
             {
                 Ok(self.list_in(container))
             }
@@ -144,8 +155,13 @@ impl Machine<'_> {
         item: Value,
         adds: bool,
     ) -> Step<()> {
-        if self.is_array(container) && !matches!(key, Value::Int(_)) {
-            return Err(self.opaque(key).unwrap_or_else(unsupported));
+        if self.has_rows(container)
+            && let Some(&[row, column]) = self.flat_tuple(key)
+        {
+            let row = self.array_item(container, row)?;
+            return self.store_item(row, column, item, adds);
+        } else if self.is_array(container) && !matches!(key, Value::Int(_)) {
+            return Err(self.bad_key(key));
         }
         let item = self.as_item_of(container, item, adds)?;
         self.set_item(self.list_to_change(container)?, key, item, adds)
@@ -158,7 +174,8 @@ impl Machine<'_> {
         let [list, _, base] = self.heap.fields(array);
         let (items, base) =
             (self.slice(list, bounds)?, if base == Value::None { source } else { base });
-        Ok(self.heap.alloc(Kind::Array, [items, Value::Int(ItemType::Other as i64), base]))
+        let item_type = if self.has_rows(source) { ItemType::Rows } else { ItemType::Other };
+        Ok(self.heap.alloc(Kind::Array, [items, Value::Int(item_type as i64), base, Value::None]))
     }
 
     fn call_on_lists(&mut self, callee: Value, mut arguments: Arguments) -> Step<()> {
@@ -223,10 +240,16 @@ impl Machine<'_> {
                 );
                 return Ok(());
             }
-            Instruction::GetItem { container, key, .. }
-                if !matches!(self.get(key), Value::Bool(_)) =>
-            {
-                self.item(self.list_in(self.get(container)), self.get(key))?
+            Instruction::Unary { op: Unary::Invert, from, .. } => {
+                let array = self.get(from);
+                self.for_each(
+                    library::member(Owner::Internal, "_invert").unwrap_or_default(),
+                    &[array],
+                    self.has_rows(array),
+                )?
+            }
+            Instruction::GetItem { container, key, .. } => {
+                self.array_item(self.get(container), self.get(key))?
             }
             Instruction::SetItem { container, key, from, accumulates } => {
                 return self
@@ -251,6 +274,7 @@ impl Machine<'_> {
                     }
                     receiver
                         if gathered.positional.len() == 1
+                            && self.is_array(gathered.positional[0])
                             && matches!(
                                 (code.name(name), &*self.type_name(receiver)),
                                 ("extend", "list") | ("join", "str")

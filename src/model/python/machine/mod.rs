@@ -21,6 +21,7 @@ mod operators;
 mod output;
 mod phrases;
 mod results;
+mod rows;
 mod run;
 mod samples;
 mod slices;

@@ -79,8 +79,9 @@ impl Machine<'_> {
             }
             (Value::Module(module), _) => {
                 let missing = || Stop::refuse(library::not_supported(module, &info.text));
-                let unknown =
-                    || library::unknown(module, &info.text).filter(|_| self.world.code.is_script);
+                let unknown = || {
+                    library::unknown(module, &info.text, name).filter(|_| self.world.code.is_script)
+                };
                 return info
                     .members
                     .of(module)

@@ -3,7 +3,7 @@
 use super::deck::SHORTEST_TAPE;
 use super::{Machine, Pause, steps_between};
 use crate::chain::trials::{Play, Run};
-use crate::model::python::code::{Binary, Code, Instruction, Operand};
+use crate::model::python::code::{Binary, Code, Instruction, Operand, Passing};
 use crate::model::python::heap::Kind;
 use crate::model::python::library::{self, Owner};
 use crate::model::python::state::knowledge::{Lesson, Part, Place};
@@ -124,7 +124,20 @@ impl Machine<'_> {
     /// In a script, what only computes a value gives an unknown one, since that may be only for a plot.
     pub(super) fn puts_off(&mut self, doubt: Doubt) -> bool {
         let (code, unknown) = (self.world.code, Value::Unknown(doubt));
-        let is_ignored = |operand: Operand| self.get(operand) == Value::Unknown(Doubt::Ignored);
+        let is_ignored =
+            |operand: Operand| matches!(self.get(operand), Value::Unknown(own) if own.is_apart());
+        // It could call a function that it is given, or store into an array.
+        let may_act = |arguments, shape: u16| {
+            let is_callable = |&operand: &Operand| {
+                let value = self.get(operand);
+                matches!(value, Value::Function(_))
+                    || matches!(self.heap.kind_of(value), Some((Kind::Closure | Kind::Method, _)))
+            };
+            let is_out = |passing: &Passing| matches!(*passing, Passing::Named(name) if code.name(name) == "out");
+            matches!(doubt, Doubt::Foreign(_))
+                && (code.operands(arguments).iter().any(is_callable)
+                    || code.shapes[shape as usize].iter().any(is_out))
+        };
         let only_computes = |callee: Value| {
             matches!(callee, Value::Native(index) if [Owner::Builtins, Owner::Math, Owner::Statistics, Owner::Numpy].contains(&library::owner(index)) && !library::is(callee, "print"))
                 || ["min", "max", "sum"].iter().any(|name| library::is(callee, name))
@@ -145,22 +158,26 @@ impl Machine<'_> {
             Instruction::Unary { .. }
             | Instruction::Compare { .. }
             | Instruction::Binary { in_place: false, .. } => true,
+            Instruction::Call { arguments, shape, .. }
+            | Instruction::CallMethod { arguments, shape, .. }
+                if may_act(arguments, shape) =>
+            {
+                false
+            }
             Instruction::Call { callee, .. } => {
                 is_ignored(callee)
                     || only_computes(self.get(callee))
-                    || matches!(
-                        self.get(callee),
-                        Value::Unknown(Doubt::Irrational | Doubt::Statistic)
-                    )
+                    || self.get(callee) == Value::Unknown(Doubt::Irrational)
             }
             Instruction::CallMethod { arguments, name, .. } => {
-                let is_summary = |name| ["min", "max", "std", "var"].contains(&code.name(name));
+                let is_summary =
+                    |name| ["min", "max", "std", "var", "cumsum"].contains(&code.name(name));
                 let receiver = code.operands(arguments)[0];
                 is_ignored(receiver)
                     || matches!(self.heap.kind_of(self.get(receiver)), Some((Kind::Array, _)) if is_summary(name))
                     || matches!(
                         self.get(receiver),
-                        Value::Module(Owner::Math | Owner::Statistics | Owner::Numpy)
+                        Value::Module(Owner::Math | Owner::Statistics | Owner::Numpy | Owner::Time)
                     )
             }
             Instruction::GetAttribute { object, .. }

@@ -41,6 +41,10 @@ impl Machine<'_> {
             }
             Some((Kind::Tally, _)) => ("{", "}", self.listing(value).reference()),
             Some((Kind::Array, _)) => return self.add_pieces(self.list_in(value), depth, pieces),
+            Some((Kind::History, list)) if let Some(mean) = self.each_result(list)? => {
+                pieces.extend([self.heap.new_text("["), mean, self.heap.new_text(", …]")]);
+                return Ok(());
+            }
             Some((Kind::List, list)) if depth < 4 => ("[", "]", list),
             Some((Kind::Tuple, tuple)) if depth < 4 => ("(", ")", tuple),
             Some((kind, dict)) if kind.is_dict() && depth < 4 => ("{", "}", dict),
@@ -109,17 +113,19 @@ impl Machine<'_> {
             self.add_pieces(value, 0, &mut pieces)?;
         }
         for piece in &mut pieces {
-            *piece =
-                match *piece {
-                    Value::Unknown(Doubt::Ignored | Doubt::Wording) => library::character('…'),
-                    Value::Unknown(
-                        Doubt::Nonlinear(_) | Doubt::Statistic | Doubt::Unsupported(_),
-                    ) if self.world.code.is_partial => library::character('?'),
-                    // It may be the same in every play.
-                    Value::Unknown(Doubt::Irrational) => *piece,
-                    Value::Unknown(doubt) => return Err(doubt.into()),
-                    other => other.small_int().map_or(other, Value::Int),
-                };
+            *piece = match *piece {
+                Value::Unknown(Doubt::Ignored | Doubt::Wording) => library::character('…'),
+                Value::Unknown(
+                    Doubt::Nonlinear(_)
+                    | Doubt::Statistic
+                    | Doubt::Foreign(_)
+                    | Doubt::Unsupported(_),
+                ) if self.world.code.is_partial => library::character('?'),
+                // It may be the same in every play.
+                Value::Unknown(Doubt::Irrational) => *piece,
+                Value::Unknown(doubt) => return Err(doubt.into()),
+                other => other.small_int().map_or(other, Value::Int),
+            };
         }
         if !pieces.iter().all(|piece| piece.is_text()) {
             let (before, site) = (self.global(Code::OUTPUT)?, Value::Int(self.user_pc().into()));

@@ -8,7 +8,9 @@ use crate::chain::trials::Statistic;
 use crate::model::python::heap::Kind;
 use crate::model::python::state::knowledge::Watch;
 use crate::model::python::stop::Step;
-use crate::model::python::value::{Ref, Value};
+use crate::model::python::value::{Doubt, Ref, Value};
+
+const MOST_PRINTED: u64 = 10;
 
 impl Machine<'_> {
     /// After a trial loop, notes in each list that it was the first to fill whether that is a sample.
@@ -26,10 +28,8 @@ impl Machine<'_> {
             {
                 continue;
             }
-            let sample = self
-                .heap
-                .form(sum)
-                .and_then(|sum| self.world.trials.sample(&sum, Statistic::Variance));
+            let sample =
+                self.heap.form(sum).and_then(|sum| self.world.trials.sample(&sum, Statistic::Any));
             self.heap.items_mut(list)[FIRST_WATCH + place] = match sample {
                 Some((total, passes)) if length == Value::Int(passes as i64) => {
                     Value::Int(total.into())
@@ -53,6 +53,21 @@ impl Machine<'_> {
         let (trials, total) = (self.world.trials, total as u32);
         let passes = trials.split(&Form::counter(total))[0].0.passes;
         Ok((self.form_value(trials.resample(total, statistic(passes))), passes))
+    }
+
+    /// What stands for each item of a list of results that is too long to print. It has their mean.
+    pub(super) fn each_result(&mut self, list: Ref) -> Step<Option<Value>> {
+        let run = self.world.trials.filling(self.history(list).0);
+        if self.trial.is_some() || run.is_none_or(|run| run.passes <= MOST_PRINTED) {
+            return Ok(None);
+        }
+        let (terms, sample) = (self.history_terms(list)?, self.watched(list, Watch::Sample)?);
+        Ok(Some(match sample {
+            Value::Int(total) if terms.len() == 1 => {
+                self.form_value(self.world.trials.resample(total as u32, Statistic::Any))
+            }
+            _ => Value::Unknown(Doubt::Ignored),
+        }))
     }
 
     /// The absolute value of a total of too many trials to follow.

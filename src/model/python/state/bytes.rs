@@ -102,7 +102,8 @@ impl Writer {
             Doubt::Nan => unreachable!("a float run has no states"),
             Doubt::Statistic => (10, 0, 0),
             Doubt::Packed(shape) => (11, shape, 0),
-            Doubt::Trial { at, remainder } => (12, at, remainder),
+            Doubt::Foreign(name) => (12, name, 0),
+            Doubt::Trial { at, remainder } => (13, at, remainder),
         };
         self.unsigned(kind).unsigned(first).unsigned(second);
     }
@@ -190,6 +191,7 @@ impl<'a> Reader<'a> {
             (9, ..) => Doubt::Irrational,
             (10, ..) => Doubt::Statistic,
             (11, shape, _) => Doubt::Packed(shape),
+            (12, name, _) => Doubt::Foreign(name),
             (_, at, remainder) => Doubt::Trial { at, remainder },
         }
     }
