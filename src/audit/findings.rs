@@ -5,12 +5,13 @@ use serde::Serialize;
 
 use super::measure::signed_text;
 use super::{
-    Audit, FloatRun, Formula, Given, Options, Recipe, StepErrors, Sweeps, Tolerance, cause,
+    Audit, FloatRun, Formula, Given, Options, Recipe, Run, StepErrors, Sweeps, Tolerance, cause,
     map_audits,
 };
 use crate::number::decimal::Decimal;
 use crate::number::{Digits, Format};
 use crate::solve::dice::analysis::DiceAnalysis;
+use crate::solve::walk::Walk;
 use crate::solve::{DiceAnswers, Method, Value};
 use crate::{Budget, Error, Game, GameRange, Result, parallel};
 
@@ -120,14 +121,20 @@ pub fn textbook_runs(answers: &DiceAnswers, budget: &Budget) -> Result<Vec<Float
 /// Both formulas in f64 on one game, and their correct digits for each n up to its own.
 pub(crate) struct InDoubles {
     pub audit: Audit,
+    /// The textbook formula with each probability rounded once, where contest solutions get another result.
+    pub untallied: Option<Run>,
     pub digits: Vec<[Option<u64>; 2]>,
 }
 
 pub(crate) fn in_doubles(game: &Game, budget: &Budget) -> Result<InDoubles> {
     let options = Options { formats: vec![Format::F64], ..Options::default() };
     let digits = |audit: Audit| [0, 1].map(|run| audit.runs[run].measure.correct_digits());
+    let audit = map_audits(&game.clone().into(), &options, budget, |audit| audit)?.remove(0);
+    let state = Recipe::USUAL.run_untallied(game, &Walk::required(game)?, budget)?;
+    let untallied = Run::new(Recipe::USUAL, state, &(&audit.expected).into(), &options.tolerance);
     Ok(InDoubles {
-        audit: map_audits(&game.clone().into(), &options, budget, |audit| audit)?.remove(0),
+        untallied: Some(untallied).filter(|run| run.value.hex() != audit.runs[0].value.hex()),
+        audit,
         digits: map_audits(&game.up_to(), &options, budget, digits)?,
     })
 }

@@ -87,19 +87,26 @@ impl Recipe {
         first_goal: u64,
         budget: &Budget,
     ) -> Result<Vec<State>> {
-        in_format!(self.format, |F| self.run_in::<F>(game, walk, first_goal, budget))
+        in_format!(self.format, |F| self.run_in::<F>(game, walk, tallies(game), first_goal, budget))
+    }
+
+    /// The state for the game's own goal, where each probability is rounded only once.
+    pub(super) fn run_untallied(self, game: &Game, walk: &Walk, budget: &Budget) -> Result<State> {
+        in_format!(self.format, |F| self.run_in::<F>(game, walk, false, game.goal(), budget))
+            .map(|states| states[0])
     }
 
     fn run_in<F: Real>(
         self,
         game: &Game,
         walk: &Walk,
+        is_tallied: bool,
         first_goal: u64,
         budget: &Budget,
     ) -> Result<Vec<State>> {
         let [zero, one] = [0, 1].map(|value| self.round::<F>(&Fraction::integer(value)));
         let (moves, reset) = match self.formula {
-            Formula::Textbook if tallies(game) => self.tally(game),
+            Formula::Textbook if is_tallied => self.tally(game),
             _ => {
                 let round = |ways| self.round(&walk.folded(ways));
                 (walk.moves.iter().map(|(j, ways)| (*j, round(ways))).collect(), round(&walk.reset))

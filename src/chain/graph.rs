@@ -32,6 +32,10 @@ pub(crate) struct Rewards {
 }
 
 impl Rewards {
+    pub fn at(&self, place: usize) -> Rational {
+        Rational::reduced(self.numerator(place), self.denom.clone())
+    }
+
     pub fn numerator(&self, place: usize) -> Integer {
         Integer::from(self.gains.get(place)) - self.losses.get(place)
     }

@@ -35,12 +35,16 @@ pub struct Cards {
     budget: BudgetOptions,
 }
 
+pub fn decks(cards: Size) -> Result<DeckRange> {
+    Ok(match cards {
+        Size::One(cards) => Deck::new(cards)?.into(),
+        Size::Range(..) => DeckRange::new(cards.values())?,
+    })
+}
+
 impl Cards {
     pub fn run(self) -> Result<u8> {
-        let decks = match self.n {
-            Size::One(cards) => Deck::new(cards)?.into(),
-            Size::Range(..) => DeckRange::new(self.n.values())?,
-        };
+        let decks = decks(self.n)?;
         if self.only == Some(Only::Decimal) {
             return Err(Failure::Refused(
                 "card counts are integers, so only residues can be had alone: use --only residue"

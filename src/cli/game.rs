@@ -58,8 +58,8 @@ pub struct RuleOptions {
 }
 
 impl GameOptions {
-    pub fn inputs(&self) -> impl Iterator<Item = Source<'_>> {
-        self.rules.jumps.iter().map(|path| Source::new(path))
+    pub fn files(&self) -> &[PathBuf] {
+        &self.rules.jumps
     }
 
     /// The pool, if nothing makes a game of it.

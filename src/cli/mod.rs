@@ -71,8 +71,8 @@ enum Command {
     Solve(solve::Solve),
     /// How wrong floating point is, why, and from which input on
     Audit(Box<audit::Audit>),
-    /// A worked derivation, as text, Markdown, LaTeX or HTML
-    Explain(explain::Explain),
+    /// A worked derivation or a worksheet, as text, Markdown, LaTeX or HTML
+    Explain(Box<explain::Explain>),
     /// A setter's tools: answers, a checker, a validator, tests and a stress test
     Judge(judge::Judge),
     /// A completion script for your shell

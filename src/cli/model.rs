@@ -111,6 +111,16 @@ impl ModelOptions {
         Ok(Settings::parse(&self.settings)?.is_range())
     }
 
+    /// The number of values in its range, up to `most`.
+    pub fn variants(&self, most: u64) -> Result<u64> {
+        Ok(Settings::parse(&self.settings)?.each().take(most as usize).count() as u64)
+    }
+
+    /// Its question may name a file too.
+    pub fn files(&self) -> Vec<PathBuf> {
+        [self.file.clone()].into_iter().chain(self.expression.iter().map(PathBuf::from)).collect()
+    }
+
     pub fn read(&self) -> Result<String> {
         Ok(parse::decode(&self.source().read_up_to(MAX_MODEL_BYTES)?).into_owned())
     }

@@ -40,6 +40,24 @@ fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     std::iter::successors(std::path::absolute(path).ok(), follow).take(MAX_LINKS)
 }
 
+/// Whether writing to both would write to one file, which need not be there yet.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    let handle = |path: &Path| {
+        if is_standard_output(path) {
+            Handle::stdout().ok()
+        } else {
+            path.is_file().then(|| Handle::from_path(path).ok())?
+        }
+    };
+    let target = |path: &Path| {
+        link_chain(path)
+            .last()
+            .and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    };
+    handle(first).is_some_and(|own| Some(own) == handle(second))
+        || target(first).is_some_and(|own| Some(own) == target(second))
+}
+
 pub fn refuse_to_overwrite<'a>(
     path: &Path,
     inputs: impl IntoIterator<Item = Source<'a>>,

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 use num_rational::BigRational;
-use num_traits::One;
+use num_traits::{One, Signed};
 
 use crate::number::decimal::Decimal;
 use crate::number::{Fraction, integer_text};
@@ -15,9 +15,17 @@ const SHORT_BITS: u64 = 17;
 /// A result with more digits loses its middle.
 const RESULT_DIGITS: usize = 24;
 const ROUNDED_DIGITS: usize = 6;
+const MOST_TERMS: usize = 12;
 
+pub(super) fn fits(value: &BigRational, bits: u64) -> bool {
+    value.numer().bits().max(value.denom().bits()) <= bits
+}
+
+/// Whether it is a short fraction, or a short decimal.
 pub(super) fn is_short(value: &BigRational) -> bool {
-    value.numer().bits().max(value.denom().bits()) <= SHORT_BITS
+    fits(value, SHORT_BITS)
+        || (fits(value, 128)
+            && Decimal::nearest(&value.into(), ROUNDED_DIGITS).value() == value.into())
 }
 
 /// `=` if all of `values` are shown exactly, and `≈` if not.
@@ -27,7 +35,7 @@ pub(super) fn relation<'a>(values: impl IntoIterator<Item = &'a BigRational>) ->
 
 /// A short fraction exactly, and a long one rounded.
 pub(super) fn brief(value: &BigRational) -> String {
-    if is_short(value) { exact(value) } else { rounded(&value.into(), ROUNDED_DIGITS) }
+    if fits(value, SHORT_BITS) { exact(value) } else { rounded(&value.into(), ROUNDED_DIGITS) }
 }
 
 /// `= 1/8` or `≈ 0.123457`.
@@ -38,34 +46,39 @@ pub(super) fn equals(value: &BigRational) -> String {
 /// A table cell. A probability that would round to 1 is shown by what it lacks.
 pub(super) fn cell(value: &BigRational) -> Prose {
     if is_short(value) {
-        return Prose::math(value.to_string());
+        return Prose::math(if fits(value, SHORT_BITS) { value.to_string() } else { brief(value) });
     }
-    let lack = Fraction::integer(1) - &value.into();
-    let near_one = !lack.is_negative() && lack < Fraction::power_of_ten(-5);
-    Prose::math(if near_one {
-        format!("≈ 1 - {}", rounded(&lack, 2))
-    } else {
-        format!("≈ {}", brief(value))
-    })
+    Prose::math(format!("≈ {}", short_of_one(value, 2).unwrap_or_else(|| brief(value))))
 }
 
-/// The sentences that follow the fraction for f(0).
-pub(super) fn conclusion(mean: &BigRational) -> String {
+/// For a number that would round to 1.
+pub(super) fn short_of_one(value: &BigRational, digits: usize) -> Option<String> {
+    let lack = Fraction::integer(1) - &value.into();
+    (!lack.is_negative() && lack < Fraction::power_of_ten(-5))
+        .then(|| format!("1 - {}", rounded(&lack, digits)))
+}
+
+/// The sentence that follows the fraction for f(0).
+pub(super) fn on_average(mean: &BigRational) -> String {
     let decimal = Decimal::nearest(&mean.into(), ROUNDED_DIGITS);
     let about = if decimal.value() == mean.into() { "" } else { "about " };
-    let plural = if mean.is_one() { "" } else { "s" };
-    format!(
-        "{}On average, a game takes {about}${}$ round{plural}.",
-        size_note(mean),
-        spell(&decimal)
-    )
+    format!("On average, a game takes {about}${}$ {}.", spell(&decimal), rounds(mean))
+}
+
+pub(super) fn rounds(count: &BigRational) -> &'static str {
+    if count.is_one() { "round" } else { "rounds" }
 }
 
 /// The fraction itself, with the middle of any long part left out.
 pub(super) fn exact(value: &BigRational) -> String {
     let [numer, denom] =
         [value.numer(), value.denom()].map(|part| integer(part.magnitude(), RESULT_DIGITS));
-    if value.denom().is_one() { numer } else { format!(r"\frac{{{numer}}}{{{denom}}}") }
+    let sign = if value.is_negative() { "-" } else { "" };
+    if value.denom().is_one() {
+        format!("{sign}{numer}")
+    } else {
+        format!(r"{sign}\frac{{{numer}}}{{{denom}}}")
+    }
 }
 
 /// The fraction, and its decimal unless it is a short integer.
@@ -108,7 +121,21 @@ fn spell(decimal: &Decimal) -> String {
 /// Turns `1.5e-7` into a product with a power of ten.
 pub(super) fn typeset(number: &str) -> String {
     match number.split_once('e') {
-        Some((digits, exponent)) => format!("{digits} × 10^{{{exponent}}}"),
+        Some((digits, exponent)) => format!("~{{{digits} × 10^{{{exponent}}}}}"),
         None => number.replace("inf", "∞").replace("nan", "NaN"),
+    }
+}
+
+pub(super) fn times(chance: &BigRational, value: &str) -> String {
+    match brief(chance) {
+        one if one == "1" => value.to_owned(),
+        chance => format!("{chance}·{value}"),
+    }
+}
+
+/// Of a long sum, leaves only the first terms and the last.
+pub(super) fn elide<T>(terms: &mut Vec<T>, dots: T) {
+    if terms.len() > MOST_TERMS {
+        terms.splice(4..terms.len() - 1, [dots]);
     }
 }

@@ -1,9 +1,11 @@
 //! A chart's data, and the axes that every format draws it on.
 
+use super::math::TIE;
+
 /// A line keeps at most about this many points.
 const MAX_POINTS: usize = 250;
 
-/// Every coordinate is finite, and no y is negative.
+/// Every coordinate is finite, and no bar is negative.
 #[derive(Clone, Debug)]
 pub(crate) struct Chart {
     /// What the chart shows, in a sentence or two. It is also the text alternative.
@@ -41,8 +43,16 @@ impl Series {
 pub(crate) enum Mark {
     Vertical(f64, String),
     Horizontal(f64, String),
-    /// A vertical mark too far to the right to be drawn.
-    Beyond(String),
+}
+
+/// Turns `1.5e-7` into a product with a power of ten, for a caption or a label.
+pub(crate) fn raised(number: &str) -> String {
+    let Some((digits, exponent)) = number.split_once('e') else { return number.to_owned() };
+    let raise = |symbol: char| {
+        "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(symbol.to_digit(10).unwrap_or(10) as usize).unwrap_or('⁻')
+    };
+    let power = format!("10{}", exponent.chars().map(raise).collect::<String>());
+    if digits == "1" { power } else { format!("{digits}{TIE}×{TIE}{power}") }
 }
 
 /// A range that starts and ends on round numbers.
@@ -57,9 +67,9 @@ pub(super) struct Axis {
 impl Axis {
     /// `span` is at least `least_span`, which keeps the ticks on a counting axis whole.
     fn covering(values: impl Iterator<Item = f64>, least_span: f64) -> Self {
-        let (low, high) =
-            values.fold((f64::MAX, 0.0), |(low, high), value| (value.min(low), value.max(high)));
-        let low = low.min(high);
+        let (low, high) = values
+            .fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)));
+        let (low, high) = if low > high { (0.0, 0.0) } else { (low, high) };
         let span = if high > low { high - low } else { 1.0 }.max(least_span);
         let exponent = (span / 5.0).log10().floor() as i32;
         let digit = [1, 2, 5]
@@ -83,7 +93,14 @@ impl Axis {
             let value: f64 =
                 format!("{}e{}", tick * self.digit, self.exponent).parse().unwrap_or_default();
             let plain = tick == 0 || (-4..=5).contains(&self.exponent);
-            (self.place(value), if plain { format!("{value}") } else { format!("{value:e}") })
+            (
+                self.place(value),
+                if plain {
+                    format!("{value}")
+                } else {
+                    raised(&format!("{value:e}")).replace(TIE, "")
+                },
+            )
         })
     }
 }
@@ -107,11 +124,14 @@ impl<'a> Layout<'a> {
         let points = || chart.series.iter().flat_map(|series| &series.points);
         let edges = |series: &'a Series| {
             let half = series.bar_width.unwrap_or(0.0) / 2.0;
-            series.points.iter().flat_map(move |(x, _)| [(x - half).max(0.0), x + half])
+            series.points.iter().flat_map(move |(x, _)| {
+                [if *x < 0.0 { x - half } else { (x - half).max(0.0) }, x + half]
+            })
         };
         // A chart about a level is drawn around it, and any other from zero.
         let level = if let Some(Mark::Horizontal(y, _)) = chart.mark { y } else { 0.0 };
-        let x = Axis::covering(chart.series.iter().flat_map(edges), 5.0);
+        let least_span = if points().all(|(x, _)| x.fract() == 0.0) { 5.0 } else { 0.0 };
+        let x = Axis::covering(chart.series.iter().flat_map(edges), least_span);
         Self { x, y: Axis::covering(points().map(|&(_, y)| y).chain([level]), 0.0), chart }
     }
 
@@ -135,7 +155,6 @@ impl<'a> Layout<'a> {
         let (from, to, label) = match self.chart.mark.as_ref()? {
             Mark::Vertical(x, label) => ((self.x.place(*x), 0.0), (self.x.place(*x), 1.0), label),
             Mark::Horizontal(y, label) => ((0.0, self.y.place(*y)), (1.0, self.y.place(*y)), label),
-            Mark::Beyond(label) => ((1.0, 1.0), (1.0, 1.0), label),
         };
         Some(Rule { from, to, label })
     }

@@ -2,6 +2,7 @@
 
 use super::chart::Chart;
 use super::math::Math;
+use super::picture::Picture;
 
 /// Prose, equations, tables and charts, ready to [`render`](Self::render).
 #[derive(Clone, Debug, Default)]
@@ -12,20 +13,44 @@ pub struct Document {
 
 #[derive(Clone, Debug)]
 pub(super) enum Block {
+    /// It starts a page, and headings and questions are counted afresh.
+    Part(String),
     Heading(String),
     Paragraph(Prose),
+    Question(usize, Prose),
+    /// So many empty lines to write in.
+    Room(usize),
     Equation(Math),
+    /// The lines of a program, from its first.
+    Source(Vec<String>),
     Table(Table),
     Chart(Chart),
+    Figure(Box<Figure>),
+}
+
+impl Block {
+    /// Whether a format with no pictures has anything to show of it.
+    pub(super) fn has_words(&self) -> bool {
+        !matches!(self, Self::Figure(figure) if figure.in_words.is_none())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Figure {
+    pub picture: Picture,
+    /// It is also the text alternative.
+    pub caption: String,
+    /// For the formats that have no pictures.
+    pub in_words: Option<Table>,
 }
 
 impl Document {
     pub(crate) fn titled(title: &str) -> Self {
-        Self { title: Some(title.to_owned()), blocks: Vec::new() }
+        Self { title: Some(harmless(title)), blocks: Vec::new() }
     }
 
     pub(crate) fn heading(&mut self, heading: &str) {
-        self.blocks.push(Block::Heading(heading.to_owned()));
+        self.blocks.push(Block::Heading(harmless(heading)));
     }
 
     /// A paragraph of our own words; see [`Prose::marked`]. The user's go in as [`Prose::name`].
@@ -38,8 +63,43 @@ impl Document {
         self.blocks.push(Block::Paragraph(text.into()));
     }
 
-    pub(crate) fn equation(&mut self, source: impl AsRef<str>) {
-        self.blocks.push(Block::Equation(Math::parse(source.as_ref())));
+    pub(crate) fn equation(&mut self, math: impl Into<Math>) {
+        self.blocks.push(Block::Equation(math.into()));
+    }
+
+    pub(crate) fn part(&mut self, title: &str) {
+        self.blocks.push(Block::Part(title.to_owned()));
+    }
+
+    pub(crate) fn question(&mut self, number: usize, question: Prose) {
+        self.blocks.push(Block::Question(number, question));
+    }
+
+    pub(crate) fn room(&mut self, lines: usize) {
+        self.blocks.push(Block::Room(lines));
+    }
+
+    pub(crate) fn source<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
+        let shown = |line: &str| harmless(&line.trim_end().replace('\t', "    "));
+        self.blocks.push(Block::Source(lines.map(shown).collect()));
+    }
+
+    pub(crate) fn figure(&mut self, figure: Figure) {
+        self.blocks.push(Block::Figure(Box::new(figure)));
+    }
+
+    /// All but its title.
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.blocks.extend_from_slice(&other.blocks);
+    }
+
+    /// Drops the last heading, if nothing stands under it.
+    pub(crate) fn close_section(&mut self) {
+        self.blocks.pop_if(|last| matches!(last, Block::Heading(_)));
+    }
+
+    pub(crate) fn emptied(&self) -> Self {
+        Self { title: self.title.clone(), blocks: Vec::new() }
     }
 
     pub(crate) fn table(&mut self, table: Table) {
@@ -47,8 +107,19 @@ impl Document {
     }
 
     pub(crate) fn chart(&mut self, chart: Chart) {
-        self.blocks.push(Block::Chart(chart));
+        self.blocks.push(Block::Chart(Chart { caption: harmless(&chart.caption), ..chart }));
     }
+}
+
+/// The user's text, with nothing in it that could steer a terminal or turn the line around.
+pub(super) fn harmless(name: &str) -> String {
+    let is_unsafe = |symbol: char| {
+        symbol.is_control() || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let shown = |symbol: char| {
+        if is_unsafe(symbol) { symbol.escape_default().collect() } else { symbol.to_string() }
+    };
+    if name.contains(is_unsafe) { name.chars().map(shown).collect() } else { name.to_owned() }
 }
 
 /// Why some text stands out.
@@ -92,29 +163,18 @@ impl Prose {
         Self(spans)
     }
 
-    pub fn math(source: impl AsRef<str>) -> Self {
-        Self(vec![Span::Math(Math::parse(source.as_ref()))])
+    pub fn math(math: impl Into<Math>) -> Self {
+        Self(vec![Span::Math(math.into())])
     }
 
     /// A name that the user chose. It is never read as markup, and cannot steer a terminal.
     pub fn name(name: &str) -> Self {
-        Self(vec![Span::Code(Self::harmless(name))])
+        Self(vec![Span::Code(harmless(name))])
     }
 
     /// The same, for a sentence that has some of the user's text in it.
     pub fn quoting(text: &str) -> Self {
-        Self::harmless(text).into()
-    }
-
-    fn harmless(name: &str) -> String {
-        let is_unsafe = |symbol: char| {
-            symbol.is_control()
-                || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        };
-        let shown = |symbol: char| {
-            if is_unsafe(symbol) { symbol.escape_default().collect() } else { symbol.to_string() }
-        };
-        if name.contains(is_unsafe) { name.chars().map(shown).collect() } else { name.to_owned() }
+        harmless(text).into()
     }
 
     pub fn toned(tone: Tone, text: impl Into<String>) -> Self {
@@ -128,6 +188,23 @@ impl std::ops::Add for Prose {
     fn add(mut self, rest: Self) -> Self {
         self.0.extend(rest.0);
         self
+    }
+}
+
+/// Goes on in our own words; see [`Prose::marked`].
+impl std::ops::Add<&str> for Prose {
+    type Output = Self;
+
+    fn add(self, marked: &str) -> Self {
+        self + Self::marked(marked)
+    }
+}
+
+impl std::ops::Add<Math> for Prose {
+    type Output = Self;
+
+    fn add(self, math: Math) -> Self {
+        self + Self::math(math)
     }
 }
 
@@ -150,13 +227,19 @@ pub(crate) struct Table {
     pub(super) header: Vec<Prose>,
     /// A row may stop short of the last columns.
     pub(super) rows: Vec<Vec<Prose>>,
+    /// Its first column names its rows, and it may be wider than a phone.
+    pub(super) is_matrix: bool,
 }
 
 impl Table {
     pub fn new<T: Into<Prose>>(columns: impl IntoIterator<Item = (T, Align)>) -> Self {
         let (header, align) =
             columns.into_iter().map(|(heading, align)| (heading.into(), align)).unzip();
-        Self { align, header, rows: Vec::new() }
+        Self { align, header, rows: Vec::new(), is_matrix: false }
+    }
+
+    pub fn matrix(columns: impl IntoIterator<Item = (Prose, Align)>) -> Self {
+        Self { is_matrix: true, ..Self::new(columns) }
     }
 
     /// With headings of our own, which are read by [`Prose::marked`].
@@ -166,7 +249,7 @@ impl Table {
 
     /// A list of facts: each a name, a value and perhaps a remark.
     pub fn facts() -> Self {
-        Self { align: vec![Align::Left; 3], header: Vec::new(), rows: Vec::new() }
+        Self { align: vec![Align::Left; 3], header: Vec::new(), rows: Vec::new(), is_matrix: false }
     }
 
     pub fn row<T: Into<Prose>>(&mut self, cells: impl IntoIterator<Item = T>) {

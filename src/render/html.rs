@@ -6,6 +6,7 @@ use super::document::{Align, Block, Document, Prose, Span, Table, Tone};
 use super::math::Math;
 use super::svg;
 
+const STOPS: [char; 6] = ['.', ',', ':', ';', '?', ')'];
 const STYLE: &str = include_str!("page.css");
 
 pub(super) fn render(document: &Document) -> String {
@@ -36,6 +37,23 @@ fn block(block: &Block) -> String {
     match block {
         Block::Heading(heading) => format!("<h2>{}</h2>", encode_text(heading)),
         Block::Paragraph(text) => format!("<p>{}</p>", prose(text)),
+        Block::Part(title) => format!(r#"<h2 class="part">{}</h2>"#, encode_text(title)),
+        Block::Question(number, text) => format!(
+            r#"<p class="question"><strong>Question {number}.</strong> {}</p>"#,
+            prose(text)
+        ),
+        Block::Room(lines) => {
+            format!(r#"<div class="room" style="height: {}em"></div>"#, 2 * lines)
+        }
+        Block::Source(lines) => {
+            let line = |line| format!("<li>{}\n</li>", encode_text(line));
+            format!(r#"<ol class="source">{}</ol>"#, lines.iter().map(line).collect::<String>())
+        }
+        Block::Figure(figure) => format!(
+            "<figure class=\"picture\">\n<div>{}</div>\n<figcaption>{}</figcaption>\n</figure>",
+            svg::picture(&figure.picture, &figure.caption),
+            encode_text(&figure.caption)
+        ),
         Block::Equation(math) => {
             // Browsers do not break MathML into lines, so each piece is a formula of its own.
             let piece =
@@ -64,7 +82,21 @@ fn prose(prose: &Prose) -> String {
         Span::Code(code) => format!("<code>{}</code>", encode_text(code)),
         Span::Math(math) => format!("<math>{}</math>", math.mathml()),
     };
-    prose.0.iter().map(span).collect()
+    let (mut html, mut spans) = (String::new(), prose.0.iter().peekable());
+    while let Some(own) = spans.next() {
+        // Browsers would break the line between a formula and its full stop.
+        let stop = spans.next_if(|next| matches!((own, next), (Span::Math(_), Span::Text(text)) if text.starts_with(STOPS)));
+        html += &match stop {
+            Some(Span::Text(text)) => format!(
+                r#"<span class="whole">{}{}</span>{}"#,
+                span(own),
+                &text[..1],
+                encode_text(&text[1..])
+            ),
+            _ => span(own),
+        };
+    }
+    html
 }
 
 fn table(table: &Table) -> String {
@@ -79,7 +111,8 @@ fn table(table: &Table) -> String {
         row("th", &table.header),
         table.rows.iter().map(|cells| row("td", cells)).collect::<String>(),
     );
+    let class = if table.is_matrix { "matrix" } else { "table" };
     format!(
-        "<div class=\"table\"><table>\n<thead>\n{header}</thead>\n<tbody>\n{rows}</tbody>\n</table></div>"
+        "<div class=\"{class}\"><table>\n<thead>\n{header}</thead>\n<tbody>\n{rows}</tbody>\n</table></div>"
     )
 }

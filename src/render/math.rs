@@ -5,8 +5,17 @@ use std::str::Chars;
 
 use html_escape::encode_text;
 
+use super::document::harmless;
+
+/// A space at which no line breaks.
+pub(super) const TIE: &str = "\u{a0}";
+/// In characters.
+const LONGEST_BRACKET: usize = 16;
+
 /// The symbols that TeX spells with a command.
-const TEX_SYMBOLS: [(char, &str); 9] = [
+const TEX_SYMBOLS: [(char, &str); 11] = [
+    ('π', r"\pi"),
+    ('≥', r"\ge"),
     ('·', r"\cdot"),
     ('×', r"\times"),
     ('≈', r"\approx"),
@@ -19,12 +28,18 @@ const TEX_SYMBOLS: [(char, &str); 9] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Math {
+pub(crate) enum Math {
     Row(Vec<Math>),
     /// Digits, a point, and `…` where digits are left out.
     Number(String),
     Letter(char),
     Word(String),
+    /// A name that the user chose.
+    Name(String),
+    /// No line breaks inside it.
+    Unbroken(Box<Math>),
+    /// Room for an answer, so many letters wide.
+    Blank(usize),
     Symbol(char),
     /// Only plain text shows it; the other formats space by their own rules.
     Space,
@@ -36,10 +51,51 @@ pub(super) enum Math {
 
 impl Math {
     /// Reads a formula as plain text would have it, with TeX's `\frac`, `\binom`, `^`, `_` and braces.
+    /// No line breaks inside `~{…}`.
     pub fn parse(source: &str) -> Self {
         row(&mut source.chars().peekable())
     }
 
+    /// It is never read as markup.
+    pub fn name(name: &str) -> Self {
+        let is_number = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
+        if is_number { Self::Number(name.to_owned()) } else { Self::Name(harmless(name)) }
+    }
+
+    /// Puts `value` wherever it has this letter.
+    pub fn with(self, letter: char, value: &Self) -> Self {
+        let both = |parts: Box<[Self; 2]>| Box::new(parts.map(|part| part.with(letter, value)));
+        match self {
+            Self::Letter(own) if own == letter => value.clone(),
+            Self::Row(items) => {
+                Self::Row(items.into_iter().map(|item| item.with(letter, value)).collect())
+            }
+            Self::Fraction(parts) => Self::Fraction(both(parts)),
+            Self::Power(parts) => Self::Power(both(parts)),
+            other => other,
+        }
+    }
+
+    /// Whether it has a plus or a minus outside all fractions and brackets.
+    pub fn is_sum(&self) -> bool {
+        let Self::Row(items) = self else { return false };
+        items.first() != Some(&Self::Symbol('('))
+            && items.iter().any(|item| matches!(item, Self::Symbol('+' | '-')))
+    }
+
+    /// Whether some name in it has a character that is not `plain`.
+    pub(super) fn has_name_beyond(&self, plain: fn(char) -> bool) -> bool {
+        match self {
+            Self::Name(name) => !name.chars().all(plain),
+            Self::Row(items) => items.iter().any(|item| item.has_name_beyond(plain)),
+            Self::Fraction(parts) | Self::Power(parts) => {
+                parts.iter().any(|part| part.has_name_beyond(plain))
+            }
+            _ => false,
+        }
+    }
+
+    /// Where no line may break, it has [`TIE`] for a space.
     pub fn text(&self) -> String {
         match self {
             Self::Row(items) => {
@@ -56,6 +112,9 @@ impl Math {
                 items.iter().enumerate().map(spell).collect()
             }
             Self::Number(text) | Self::Word(text) => text.clone(),
+            Self::Name(name) => name.replace(' ', TIE),
+            Self::Unbroken(inner) => inner.text().replace(' ', TIE),
+            Self::Blank(letters) => "_".repeat(*letters),
             Self::Letter(symbol) | Self::Symbol(symbol) => symbol.to_string(),
             Self::Space => " ".to_owned(),
             Self::Fraction(parts) => format!("{}/{}", parts[0].operand(), parts[1].operand()),
@@ -70,16 +129,20 @@ impl Math {
         let (text, mut depth) = (self.text(), 0);
         let compound = text.chars().any(|symbol| {
             depth += i32::from(symbol == '(') - i32::from(symbol == ')');
-            depth == 0 && " ·/".contains(symbol)
+            depth == 0 && " \u{a0}·/".contains(symbol)
         });
         if compound { format!("({text})") } else { text }
     }
 
-    pub fn tex(&self) -> String {
+    /// `name` spells a name.
+    pub fn tex(&self, name: fn(&str) -> String) -> String {
         match self {
+            Self::Name(own) => name(own),
+            Self::Unbroken(inner) => format!("{{{}}}", inner.tex(name)),
+            Self::Blank(letters) => format!(r"\underline{{\hspace{{{}em}}}}", letters / 2),
             Self::Row(items) => items
                 .iter()
-                .map(Self::tex)
+                .map(|item| item.tex(name))
                 .collect::<String>()
                 .replace("  ", " ")
                 .trim_end()
@@ -92,10 +155,18 @@ impl Math {
                 .find(|(known, _)| known == symbol)
                 .map_or(symbol.to_string(), |(_, command)| format!("{command} ")),
             Self::Space => " ".to_owned(),
-            Self::Fraction(parts) => format!(r"\frac{{{}}}{{{}}}", parts[0].tex(), parts[1].tex()),
-            Self::Binomial(parts) => format!(r"\binom{{{}}}{{{}}}", parts[0].tex(), parts[1].tex()),
-            Self::Power(parts) => format!("{}^{{{}}}", parts[0].tex().trim_end(), parts[1].tex()),
-            Self::Index(parts) => format!("{}_{{{}}}", parts[0].tex().trim_end(), parts[1].tex()),
+            Self::Fraction(parts) => {
+                format!(r"\frac{{{}}}{{{}}}", parts[0].tex(name), parts[1].tex(name))
+            }
+            Self::Binomial(parts) => {
+                format!(r"\binom{{{}}}{{{}}}", parts[0].tex(name), parts[1].tex(name))
+            }
+            Self::Power(parts) => {
+                format!("{}^{{{}}}", parts[0].tex(name).trim_end(), parts[1].tex(name))
+            }
+            Self::Index(parts) => {
+                format!("{}_{{{}}}", parts[0].tex(name).trim_end(), parts[1].tex(name))
+            }
         }
     }
 
@@ -108,10 +179,14 @@ impl Math {
                 format!("<mrow>{}</mrow>", items.iter().map(Self::mathml).collect::<String>())
             }
             Self::Number(digits) => format!("<mn>{digits}</mn>"),
-            Self::Letter(letter) | Self::Symbol(letter @ ('∞' | '⋯' | '⋮')) => {
-                format!("<mi>{letter}</mi>")
+            Self::Letter(letter) | Self::Symbol(letter @ 'π') => format!("<mi>{letter}</mi>"),
+            Self::Symbol(symbol @ ('∞' | '⋯' | '⋮')) => format!("<mn>{symbol}</mn>"),
+            Self::Name(name) => format!("<mtext>{}</mtext>", encode_text(name)),
+            Self::Unbroken(inner) => inner.mathml(),
+            Self::Blank(letters) => {
+                format!(r#"<mspace width="{}em" height="1.4em"/>"#, letters / 2)
             }
-            Self::Word(word) => format!("<mi>{word}</mi>"),
+            Self::Word(word) => format!("<mn>{word}</mn>"),
             Self::Symbol(bracket @ ('(' | ')' | '/')) => {
                 format!(r#"<mo stretchy="false" lspace="0" rspace="0">{bracket}</mo>"#)
             }
@@ -131,16 +206,43 @@ impl Math {
         }
     }
 
-    /// The formula in pieces between which a line may break: after each `=`, `+` and the like that
-    /// stands outside brackets.
+    /// The formula in pieces between which a line may break: after each `=`, `+` and the like, unless
+    /// that is a sign or stands in a short bracket.
     pub fn pieces(&self) -> Vec<Self> {
         let Self::Row(items) = self else { return vec![self.clone()] };
-        let mut depth = 0;
-        let pieces = items.split_inclusive(|item| {
+        let (mut pieces, mut depth, mut start) = (Vec::new(), 0, 0);
+        for (index, item) in items.iter().enumerate() {
             depth += i32::from(*item == Self::Symbol('(')) - i32::from(*item == Self::Symbol(')'));
-            depth == 0 && matches!(item, Self::Symbol('=' | '≈' | '≡' | '+' | '-' | ','))
-        });
-        pieces.map(|piece| Self::Row(piece.to_vec())).collect()
+            let is_long = || Self::Row(items[start..index].to_vec()).text().len() > LONGEST_BRACKET;
+            if matches!(item, Self::Symbol('=' | '≈' | '≡' | '+' | '-' | ','))
+                && items.get(index + 1) == Some(&Self::Space)
+                && (depth == 0 || is_long())
+            {
+                pieces.push(Self::Row(items[start..=index].to_vec()));
+                start = index + 1;
+            }
+        }
+        pieces.push(Self::Row(items[start..].to_vec()));
+        pieces
+    }
+
+    fn into_items(self) -> Vec<Self> {
+        if let Self::Row(items) = self { items } else { vec![self] }
+    }
+}
+
+/// A string is a formula of our own.
+impl<T: AsRef<str>> From<T> for Math {
+    fn from(source: T) -> Self {
+        Self::parse(source.as_ref())
+    }
+}
+
+impl<T: Into<Math>> std::ops::Add<T> for Math {
+    type Output = Self;
+
+    fn add(self, rest: T) -> Self {
+        Self::Row([self.into_items(), rest.into().into_items()].concat())
     }
 }
 
@@ -169,6 +271,7 @@ fn atom(source: &mut Source) -> Math {
     match source.next().unwrap_or(' ') {
         ' ' => Math::Space,
         '{' => row(source),
+        '~' => Math::Unbroken(Box::new(atom(source))),
         '*' => Math::Symbol('·'),
         '\\' => {
             let command = run(source, '\\', char::is_ascii_alphabetic);

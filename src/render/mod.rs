@@ -1,12 +1,15 @@
 //! A document, and its markup in each format. Nothing here knows a game, and all escaping is here.
 
+pub(crate) mod board;
 pub(crate) mod chart;
+pub(crate) mod diagram;
 pub(crate) mod document;
 mod html;
 mod latex;
 mod latex_text;
 mod markdown;
 pub(crate) mod math;
+mod picture;
 mod plot;
 mod svg;
 mod text;

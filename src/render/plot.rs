@@ -2,6 +2,8 @@
 
 use super::chart::{Chart, Layout, Mark};
 
+use super::math::TIE;
+
 const WIDTH: usize = 61;
 const HEIGHT: usize = 12;
 const PENS: [char; 12] = ['*', 'o', '+', 'x', '#', '@', '%', '&', '=', '~', '^', 'v'];
@@ -47,13 +49,12 @@ pub(super) fn draw(chart: &Chart) -> String {
                 .for_each(|cell| *cell = '-');
             legend.push(format!("- {label}"));
         }
-        Some(Mark::Beyond(label)) => legend.push(label.clone()),
         None => {}
     }
 
     let mut labels = vec![String::new(); height + 1];
     layout.y.ticks().for_each(|(y, label)| labels[line(y)] = label);
-    let margin = labels.iter().map(String::len).max().unwrap_or(0);
+    let margin = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
     let mut lines = vec![chart.y_label.clone()];
     lines.extend(
         labels
@@ -65,11 +66,11 @@ pub(super) fn draw(chart: &Chart) -> String {
     lines.push(format!("{:margin$} +{}", "", "-".repeat(WIDTH)));
     let mut ticks = String::new();
     for (x, label) in layout.x.ticks() {
-        let start = (margin + 2 + column(x)).saturating_sub(label.len() / 2);
+        let start = (margin + 2 + column(x)).saturating_sub(label.chars().count() / 2);
         ticks = format!("{ticks:0$} {label}", start.saturating_sub(1));
     }
     lines.extend([ticks, format!("{:margin$}  {:^WIDTH$}", "", chart.x_label)]);
     lines
         .extend(legend.chunks(4).map(|entries| format!("{:margin$}  {}", "", entries.join("   "))));
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n").replace(TIE, " ")
 }

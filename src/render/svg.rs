@@ -1,8 +1,11 @@
-//! Charts in inline SVG. The page's style sheet colours them.
+//! Charts and pictures in inline SVG. The page's style sheet colours them.
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::chart::{Chart, Layout, Rule};
+use super::picture::{Fill, Pen, Picture, Point, Shape};
+
+use crate::error::join;
 
 const SIZE: (f64, f64) = (480.0, 270.0);
 /// The left, right, top and bottom edges of the plot.
@@ -72,6 +75,39 @@ pub(super) fn draw(chart: &Chart) -> String {
         "</svg>".to_owned(),
     ]);
     parts.join("\n")
+}
+
+pub(super) fn picture(picture: &Picture, caption: &str) -> String {
+    let ink = |pen: Pen| {
+        ["none", "var(--faint)", "var(--ink)", "var(--first)", "var(--second)"][pen as usize]
+    };
+    let path = |points: &[Point]| join(points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")), " ");
+    let shape = |shape: &Shape| match shape {
+        Shape::Frame { centre: [x, y], size: [width, height], radius, pen, fill } => format!(
+            r#"<rect x="{:.1}" y="{:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}" stroke="{}" fill="var(--{})"/>"#,
+            x - width / 2.0,
+            y - height / 2.0,
+            ink(*pen),
+            if *fill == Fill::Tint { "tint" } else { "paper" }
+        ),
+        Shape::Arrow { curve, head, pen } => format!(
+            r#"<path d="M{}C{}" fill="none" stroke="{3}" stroke-width="{4}"/><path d="M{}Z" fill="{3}"/>"#,
+            path(&curve[..1]),
+            path(&curve[1..]),
+            path(head),
+            ink(*pen),
+            if *pen == Pen::Ink { 1 } else { 2 }
+        ),
+        Shape::Text { centre: [x, y], text: words } => text((*x, y + 4.5), "middle", words),
+    };
+    let ([width, height], alternative) = (picture.size, encode_double_quoted_attribute(caption));
+    // It shrinks to fit, as long as its letters can be read.
+    format!(
+        "<svg viewBox=\"0 0 {width:.0} {height:.0}\" style=\"max-width: {:.0}px; min-width: {:.0}px\" role=\"img\" aria-label=\"{alternative}\">\n{}\n</svg>",
+        1.1 * width,
+        0.66 * width,
+        join(picture.shapes.iter().map(shape), "\n")
+    )
 }
 
 fn line(class: &str, points: &[(f64, f64)]) -> String {

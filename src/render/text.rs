@@ -1,5 +1,6 @@
 //! Text for a terminal or a pipe.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use anstyle::{AnsiColor, Style};
@@ -7,7 +8,9 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter, WrapAlgorithm};
 
 use super::document::{Align, Block, Document, Prose, Span, Table, Tone};
+use super::math::TIE;
 use super::plot;
+use crate::error::join;
 
 const PROSE_WIDTH: usize = 80;
 /// A longer cell overflows instead of widening its column.
@@ -34,7 +37,7 @@ impl fmt::Display for Text<'_> {
         if let Some(title) = &self.0.title {
             writeln!(f, "{}\n", writer.underlined(title, "="))?;
         }
-        for (index, block) in self.0.blocks.iter().enumerate() {
+        for (index, block) in self.0.blocks.iter().filter(|block| block.has_words()).enumerate() {
             if index > 0 {
                 writeln!(f)?;
             }
@@ -62,6 +65,18 @@ impl Writer {
         let text = match block {
             Block::Heading(heading) => self.underlined(heading, "-"),
             Block::Paragraph(prose) => wrap(&self.prose(prose, MAX_DIGITS), "", ""),
+            Block::Part(title) => self.underlined(title, "="),
+            Block::Question(number, prose) => {
+                wrap(&format!("Question {number}. {}", self.prose(prose, MAX_DIGITS)), "", "")
+            }
+            Block::Room(lines) => "\n".repeat(*lines),
+            Block::Source(lines) => {
+                let line = |(number, line)| format!("{number:>4}  {line}").trim_end().to_owned();
+                join((1..).zip(lines).map(line), "\n")
+            }
+            Block::Figure(figure) => {
+                return figure.in_words.iter().try_for_each(|table| self.table(f, table));
+            }
             Block::Equation(math) => wrap(&math.text(), "    ", "        "),
             Block::Table(table) => return self.table(f, table),
             Block::Chart(chart) => {
@@ -145,7 +160,7 @@ impl Writer {
                     Align::Right => [&*padding, &*cell, "  "],
                 });
             }
-            writeln!(f, "{}", line.trim_end())?;
+            writeln!(f, "{}", untied(line.trim_end()))?;
         }
         Ok(())
     }
@@ -168,4 +183,9 @@ fn wrap(text: &str, first_indent: &str, indent: &str) -> String {
             .word_splitter(WordSplitter::NoHyphenation)
             .wrap_algorithm(WrapAlgorithm::FirstFit),
     )
+    .replace(TIE, " ")
+}
+
+fn untied(line: &str) -> Cow<'_, str> {
+    if line.is_ascii() { line.into() } else { line.replace(TIE, " ").into() }
 }

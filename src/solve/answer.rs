@@ -1,7 +1,9 @@
 //! What `exact solve` finds, for any kind of model.
 
+use super::first_steps::outcome_name;
 use super::question::Summary;
 use super::{Question, Value};
+use crate::number::Scalar;
 
 /// The results for a model; see [`report::solve`](crate::report::solve).
 #[derive(Clone, Debug)]
@@ -108,6 +110,14 @@ impl Answer {
             };
             listed.into_iter().flatten().map(move |(outcome, chance)| (&**name, &**outcome, chance))
         })
+    }
+
+    /// The result or the outcome of this name, if it is known exactly.
+    pub(crate) fn exact(&self, name: &str) -> Option<Scalar> {
+        let mean = self.means().find(|(own, _)| *own == name).and_then(|(_, mean)| mean);
+        let chance =
+            || self.outcomes().find(|(result, outcome, _)| outcome_name(result, outcome) == name);
+        mean.or_else(|| chance().map(|(.., chance)| chance))?.scalar()
     }
 
     /// What was assumed, and where Python's own floats may give another answer.

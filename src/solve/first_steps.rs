@@ -86,11 +86,8 @@ impl Writer<'_> {
     }
 
     pub fn reward(self, graph: &Graph, choosers: &[(u32, Chooser)]) -> Result<Option<FirstSteps>> {
-        let reward = |place| {
-            graph.rewards.as_ref().map_or(Rational::ZERO, |rewards| {
-                Rational::reduced(rewards.numerator(place), rewards.denom.clone())
-            })
-        };
+        let reward =
+            |place| graph.rewards.as_ref().map_or(Rational::ZERO, |rewards| rewards.at(place));
         self.of_graph(graph, choosers, |state| !graph.is_ending(state), reward)
     }
 

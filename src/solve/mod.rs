@@ -23,6 +23,7 @@ pub(crate) mod program;
 pub(crate) mod question;
 mod recurrence;
 mod simulation;
+pub(crate) mod study;
 mod sweep;
 mod symbol;
 pub(crate) mod walk;

@@ -87,6 +87,13 @@ impl Value {
     pub fn fraction(&self) -> Option<&BigRational> {
         if let Self::Fraction(value) = self { Some(value) } else { None }
     }
+
+    pub(crate) fn scalar(&self) -> Option<Scalar> {
+        match self {
+            Self::Formula(parts) => Some(Scalar::Formula(parts.clone())),
+            _ => self.fraction().cloned().map(Into::into),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

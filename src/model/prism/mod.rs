@@ -11,6 +11,7 @@ pub(crate) mod space;
 pub(crate) mod syntax;
 pub(crate) mod term;
 
+use crate::error::join;
 use crate::text::source::{Source, Sources};
 use crate::{Diagnostic, Error, Result};
 use modules::Modules;
@@ -108,8 +109,7 @@ impl PrismModel {
         let mut resolver = Resolver::new(&model, &modules, &file).map_err(refusal)?;
         let mut properties = Vec::new();
         for (name, written) in &file.list {
-            let text =
-                || crate::error::join(sources.text(written.span).lines().map(str::trim), " ");
+            let text = || join(sources.text(written.span).lines().map(str::trim), " ");
             properties.push((
                 name.as_ref().map_or_else(text, |name| name.text.clone()),
                 resolver.property(&mut scope, written).map_err(refusal)?,
@@ -124,6 +124,30 @@ impl PrismModel {
 
     pub(crate) fn refusal_in(&self, fault: &Fault, state: &[u64]) -> Diagnostic {
         self.refusal(fault).note(format_args!("in the state {}", self.describe(state)))
+    }
+
+    pub(crate) fn source(&self) -> &str {
+        &self.sources.0[MODEL as usize].text
+    }
+
+    pub(crate) fn is_dtmc(&self) -> bool {
+        self.modules.is_dtmc
+    }
+
+    /// It is empty for a command that has none.
+    pub(crate) fn action(&self, action: u32) -> &str {
+        self.modules.actions.get_index(action as usize).map_or("", String::as_str)
+    }
+
+    /// Each property that has a name of its own, with its text.
+    pub(crate) fn named_properties(&self) -> impl Iterator<Item = (&str, String)> {
+        let text = |property: &Property| {
+            join(self.sources.text(property.span).lines().map(str::trim), " ")
+        };
+        self.properties
+            .iter()
+            .map(move |(name, property)| (&**name, text(property)))
+            .filter(|(name, text)| name != text)
     }
 
     pub(crate) fn describe(&self, state: &[u64]) -> String {

@@ -82,6 +82,14 @@ impl Program {
         Self::compile(source, None, options)
     }
 
+    pub(crate) fn source(&self) -> &str {
+        &self.code.sources.0[code::FILE as usize].text
+    }
+
+    pub(crate) fn question(&self) -> &str {
+        &self.labels[0]
+    }
+
     pub(crate) fn is_script(&self) -> bool {
         self.code.is_script
     }

@@ -11,6 +11,7 @@ pub(super) mod rewards;
 pub(super) mod rounds;
 mod spread;
 mod stepping;
+pub(crate) mod study;
 pub(super) mod totals;
 mod unknowns;
 

@@ -3,8 +3,9 @@
 use super::check::Checker;
 use super::equations::{Earning, Totals};
 use super::reach::Known;
-use crate::model::prism::property::{Measure, Measured, Operator};
-use crate::model::prism::syntax::Steps;
+use crate::chain::counters::Chooser;
+use crate::model::prism::property::{Measure, Measured, Operator, Property};
+use crate::model::prism::syntax::{Steps, Type};
 use crate::number::Scalar;
 use crate::solve::first_steps::{FirstSteps, Move, Systems, Writer};
 use crate::{Budget, PrismModel, Rational, Result};
@@ -14,11 +15,32 @@ pub(crate) fn first_steps(model: &PrismModel, budget: &Budget) -> Result<Systems
     let (space, mut systems) = (model.explore(false, budget)?, Vec::new());
     let (checker, writer) =
         (Checker::new(model, &space, budget), Writer { results: model.properties.len(), budget });
-    for (name, property) in &model.properties {
-        let Some((Operator::Measured(Measured { measure, chooser, bound: None }), _)) =
+    for (name, property) in
+        model.properties.iter().filter(|(_, property)| property.term.of != Type::Bool)
+    {
+        let Some(Unbounded { chooser, known, earning }) = checker.unbounded(property)? else {
+            continue;
+        };
+        let totals =
+            Totals { checker: &checker, chooser, known: &known, earning: earning.as_deref() };
+        systems.push((name.clone(), totals.first_steps(writer)?));
+    }
+    Ok(systems)
+}
+
+/// What the equations of such a property are made of.
+pub(super) struct Unbounded<'a> {
+    pub chooser: Option<Chooser>,
+    pub known: Vec<Known>,
+    pub earning: Option<Box<dyn Earning + 'a>>,
+}
+
+impl Checker<'_> {
+    pub(super) fn unbounded<'s>(&'s self, property: &'s Property) -> Result<Option<Unbounded<'s>>> {
+        let Some((Operator::Measured(Measured { measure, chooser, .. }), _)) =
             property.lone_operator()
         else {
-            continue;
+            return Ok(None);
         };
         let (known, earning) = match measure {
             Measure::Until {
@@ -26,28 +48,20 @@ pub(crate) fn first_steps(model: &PrismModel, budget: &Budget) -> Result<Systems
                 steps: Steps { first: None, last: None },
                 is_negated: false,
             } => (
-                checker.classify(
-                    &checker.truth_by_state(within)?,
-                    &checker.truth_by_state(goal)?,
+                self.classify(
+                    &self.truth_by_state(within)?,
+                    &self.truth_by_state(goal)?,
                     *chooser,
                 )?,
                 None,
             ),
-            Measure::RewardUntil(rewards, goal) => (
-                checker.finite_until(goal, *chooser)?,
-                Some(Box::new(checker.earning(rewards)) as Box<dyn Earning>),
-            ),
-            _ => continue,
+            Measure::RewardUntil(rewards, goal) => {
+                (self.finite_until(goal, *chooser)?, Some(Box::new(self.earning(rewards)) as _))
+            }
+            _ => return Ok(None),
         };
-        let totals = Totals {
-            checker: &checker,
-            chooser: *chooser,
-            known: &known,
-            earning: earning.as_deref(),
-        };
-        systems.push((name.clone(), totals.first_steps(writer)?));
+        Ok(Some(Unbounded { chooser: *chooser, known, earning }))
     }
-    Ok(systems)
 }
 
 impl Totals<'_> {

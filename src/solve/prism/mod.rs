@@ -11,6 +11,7 @@ mod horizon;
 mod long_run;
 mod measure;
 mod reach;
+mod study;
 
 use super::answer::{Answer, Content, Finding, Model};
 use super::question::Summary;
@@ -22,6 +23,7 @@ use crate::number::{Attempt, Mode};
 use crate::{Budget, Error, PrismModel, Result};
 use check::Checker;
 pub(crate) use first_steps::first_steps;
+pub(crate) use study::study;
 
 /// The value of each property in the initial state.
 ///

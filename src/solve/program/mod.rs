@@ -1,9 +1,13 @@
 //! All that `exact solve` finds for a simulation.
 
+mod passes;
 mod samples;
 mod script;
 mod strategy;
+mod study;
 mod totals;
+
+pub(crate) use study::study;
 
 use super::answer::{Answer, Content, Finding, Model};
 use super::choices::Contest;

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod blame;
+mod heads;
 mod helpers;
 mod levels;
 mod links;
@@ -21,6 +22,7 @@ mod worker;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
+pub(crate) use heads::Described;
 pub(crate) use results::{Choice, Payoff, Query};
 pub(crate) use script::Piece;
 

@@ -194,7 +194,7 @@ impl Explored<'_> {
 }
 
 /// Our own variables are shown only if the user's do not tell the states apart.
-fn names(states: &[(usize, Vec<Variable>)]) -> Vec<String> {
+pub(super) fn names(states: &[(usize, Vec<Variable>)]) -> Vec<String> {
     let mut first = BTreeMap::new();
     let all = states.iter().flat_map(|(_, variables)| variables);
     let varying: HashSet<_> = all

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::numbers::{self, cell, equals};
 use crate::error::join;
+use crate::explain::numbers::{self, cell, equals};
+use crate::explain::sheet::{Section, Sheet, blank_cell};
 use crate::model::dice::die::Faces;
 use crate::model::dice::pool::Dice;
 use crate::render::Document;
+use crate::render::board::board;
 use crate::render::document::Align::Right;
-use crate::render::document::{Prose, Table, Tone};
+use crate::render::document::{Figure, Prose, Table, Tone};
 use crate::report::words::{counted, listed};
 use crate::{Game, Jump, Overshoot};
 
@@ -19,8 +21,19 @@ const MAX_FACES: usize = 12;
 const NUMERALS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
 const COUNT_DIGITS: usize = 12;
 
-pub(super) fn describe(document: &mut Document, game: &Game) {
-    document.heading("The game");
+/// A longer board is not drawn.
+const MOST_SQUARES: u64 = 150;
+
+pub(super) fn describe(sheet: &mut Sheet, game: &Game) {
+    if sheet.has(Section::Rules) {
+        sheet.heading("The game");
+        sheet.give(|document| in_full(document, game));
+    }
+    sheet.heading("One round");
+    odds(sheet, game);
+}
+
+fn in_full(document: &mut Document, game: &Game) {
     document.say(rules(game));
     let jumps = &game.rules().jumps;
     if !jumps.is_empty() {
@@ -48,8 +61,20 @@ pub(super) fn describe(document: &mut Document, game: &Game) {
             "The weights of a die add up to {sum}, and are rescaled to add up to 1."
         ));
     }
+    if game.is_board() && game.goal() <= MOST_SQUARES {
+        let arrows: Vec<_> = jumps
+            .iter()
+            .map(|jump| (jump.from, jump.to.min(game.goal())))
+            .filter(|&(from, _)| from <= game.goal())
+            .collect();
+        let caption = format!(
+            "The board, from square 0 to square {}.{}",
+            game.goal(),
+            if arrows.is_empty() { "" } else { " Each arrow is a jump." }
+        );
+        document.figure(Figure { picture: board(game.goal(), &arrows), caption, in_words: None });
+    }
     document.say("How many rounds does a game take on average?");
-    odds(document, game);
 }
 
 fn rules(game: &Game) -> String {
@@ -85,7 +110,8 @@ fn rules(game: &Game) -> String {
             " Play ends on square {goal}, which must be hit exactly: a piece that would pass it stays where it is."
         ),
         Overshoot::Bounce => format!(
-            " Play ends on square {goal}, which must be hit exactly: a piece that would pass it bounces back by the excess."
+            " Play ends on square {goal}, which must be hit exactly: a piece that would pass it bounces back by the excess{}.",
+            if game.odds().longest_move() > goal + 1 { ", but no further than to 0" } else { "" }
         ),
     }
 }
@@ -141,7 +167,7 @@ fn dice(Dice { count, die, factor, keep }: &Dice) -> Option<String> {
     Some(format!("{amount} {kind}{}", if *factor < 0 { " to be subtracted" } else { "" }))
 }
 
-fn odds(document: &mut Document, game: &Game) {
+fn odds(sheet: &mut Sheet, game: &Game) {
     let odds = game.odds();
     let resets = odds.reset.bits() > 0;
     let weighted = game
@@ -162,7 +188,9 @@ fn odds(document: &mut Document, game: &Game) {
     if resets {
         let (count, chance) =
             (numbers::integer(&odds.reset, COUNT_DIGITS), odds.reset_chance().reduced());
-        let resetting = if count == "1" {
+        let resetting = if rolls == "1" {
+            "It is a reset".to_owned()
+        } else if count == "1" {
             "One of them is a reset".to_owned()
         } else {
             format!("Of these, ${count}$ are resets")
@@ -173,8 +201,6 @@ fn odds(document: &mut Document, game: &Game) {
     } else {
         text += " Counting those with the sum $j$ gives $p_j$, the probability of moving by $j$.";
     }
-    document.heading("One round");
-    document.say(text);
 
     let moving: BTreeMap<_, _> = odds.moves.iter().map(|(sum, ways)| (*sum, ways)).collect();
     let row = |(sum, ways): &(i64, BigUint)| {
@@ -191,21 +217,40 @@ fn odds(document: &mut Document, game: &Game) {
                 )
             });
         }
-        let fits = odds.rolls < 100_000_000u32.into() && left.bits() > 0 && *left != odds.rolls;
-        cells.push(if fits {
-            Prose::math(format!("{left}/{}", odds.rolls))
-        } else {
-            cell(&odds.chance(left).reduced())
-        });
+        cells.push(cell(&odds.chance(left).reduced()));
         cells
     };
     let columns =
         ["sum $j$", "rolls"].into_iter().chain(resets.then_some("resets")).chain(["$p_j$"]);
-    let mut table = Table::marked(columns.map(|name| (name, Right)));
-    let omitted = table.rows_elided(&game.rules().pool.sums(), 8, row);
-    document.table(table);
-    if omitted > 0 {
-        document
-            .say(format!("The table leaves out {} in the middle.", counted(omitted as u64, "sum")));
-    }
+    let (sums, columns) = (game.rules().pool.sums(), Vec::from_iter(columns));
+    let table = |row: &dyn Fn(&(i64, BigUint)) -> Vec<Prose>| {
+        let mut table = Table::marked(columns.iter().map(|&name| (name, Right)));
+        (table.rows_elided(&sums, 8, row), table)
+    };
+    let open = |(sum, _): &(i64, BigUint)| {
+        [Prose::math(sum.to_string())]
+            .into_iter()
+            .chain(columns[1..].iter().map(|_| blank_cell()))
+            .collect()
+    };
+    let question = format!(
+        "Count the rolls with each sum $j$, and find $p_j$, the probability of moving by $j$.{}",
+        if resets { " A reset does not move; find its probability $P$ too." } else { "" }
+    );
+    sheet.ask(
+        Section::Equations,
+        Prose::marked(question),
+        |blanks| blanks.table(table(&open).1),
+        |answer| {
+            let (omitted, table) = table(&row);
+            answer.say(text);
+            answer.table(table);
+            if omitted > 0 {
+                answer.say(format!(
+                    "The table leaves out {} in the middle.",
+                    counted(omitted as u64, "sum")
+                ));
+            }
+        },
+    );
 }
