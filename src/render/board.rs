@@ -1,6 +1,6 @@
 //! A picture of a board, whose squares wind upwards from the bottom left.
 
-use super::picture::{Fill, Pen, Picture, Point, between, distance};
+use super::picture::{Fill, Pen, Picture, Point, between, distance, text_width};
 
 const SQUARE: f64 = 44.0;
 const MARGIN: f64 = 4.0;
@@ -32,8 +32,8 @@ pub(crate) fn board(last: u64, jumps: &[(u64, u64)]) -> Picture {
             let at = |[x, y]: Point, out: f64| [x, y + out * side];
             picture.arrow(vec![at(start, 0.25), at(start, 1.5), at(end, 1.5), at(end, 0.25)], pen);
         } else {
-            // The numbers stand in the upper halves of the squares.
-            let [start, end] = [start, end].map(|[x, y]| [x, y + SQUARE / 5.0]);
+            // The numbers stand in the upper left corners.
+            let [start, end] = [start, end].map(|centre| centre.map(|at| at + SQUARE / 5.0));
             let gap = 3.0 / distance(start, end);
             picture.arrow(
                 [gap, 0.33, 0.67, 1.0 - gap].map(|share| between(start, end, share)).into(),
@@ -42,8 +42,9 @@ pub(crate) fn board(last: u64, jumps: &[(u64, u64)]) -> Picture {
         }
     }
     for square in 0..=last {
-        let [x, y] = centre(square);
-        picture.text([x, if rows == 1 { y } else { y - SQUARE / 4.0 }], &square.to_string());
+        let ([x, y], number) = (centre(square), square.to_string());
+        let corner = [x + (text_width(&number) - SQUARE) / 2.0 + 3.0, y - SQUARE / 4.0];
+        picture.text(if rows == 1 { [x, y] } else { corner }, &number);
     }
     picture
 }

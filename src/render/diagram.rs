@@ -13,6 +13,8 @@ const MARGIN: f64 = 6.0;
 const LOOP: f64 = 20.0;
 /// A wider picture would be too small on a phone.
 const GOOD_WIDTH: f64 = 500.0;
+/// Arrows from so many states to each of two endings cannot help crossing.
+const CROWD: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
@@ -56,6 +58,25 @@ impl Arrow {
 }
 
 impl Diagram {
+    /// Gives each arrow to a crowded ending a copy of its own, and tells whether there were any.
+    pub fn repeat_crowded_endings(&mut self) -> bool {
+        let is_crowded = |&state: &usize| {
+            self.states[state].1 == Role::Ending
+                && self.arrows.iter().filter(|arrow| arrow.to == state).count() >= CROWD
+        };
+        let crowded = Vec::from_iter((0..self.states.len()).filter(is_crowded));
+        if crowded.len() < 2 {
+            return false;
+        }
+        for ending in crowded {
+            for arrow in self.arrows.iter_mut().filter(|arrow| arrow.to == ending).skip(1) {
+                arrow.to = self.states.len();
+                self.states.push(self.states[ending].clone());
+            }
+        }
+        true
+    }
+
     pub fn picture(&self) -> Picture {
         let [across, down] = [true, false].map(|is_across| self.laid_out(is_across));
         if across.size[0] <= GOOD_WIDTH.max(down.size[0]) { across } else { down }

@@ -37,7 +37,7 @@ pub(in crate::explain) fn show(sheet: &mut Sheet, notation: &Notation, matrices:
         document.table(matrix("R", headings(endings), is_filled.then_some(r)));
     };
     let inverse = |answer: &mut Document| {
-        answer.say(format!("The entries of $Q^k$ are the probabilities of being in each {word} after $k$ {step}s. So the sum $I + Q + Q^2 + ⋯$ counts how often play is there on average, and that sum is the fundamental matrix, $N = (I - Q)^{{-1}}$."));
+        answer.say(format!("The entries of $Q^k$ are the probabilities of being at each {word} after $k$ {step}s. So the sum $I + Q + Q^2 + ⋯$ counts how often play is there on average, and that sum is the fundamental matrix, $N = (I - Q)^{{-1}}$."));
         answer.table(matrix("N", headings(transient), Some(n)));
         answer.say(format!("Each visit is one {step}, so the sum of a row of $N$ is the mean number of {step}s from its {word}."));
         answer.table(matrix("N·1", vec![format!("{step}s").into()], Some(&sums)));

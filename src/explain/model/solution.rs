@@ -147,7 +147,7 @@ impl Topic<'_> {
         let changed = steps
             .clone()
             .rfind(|step| step.is_on_way_back)
-            .or(steps.clone().find(|step| step.division.is_some()));
+            .or(steps.clone().rfind(|step| step.division.is_some()));
         changed.into_iter().for_each(|step| self.check_at(sheet, step.state));
     }
 

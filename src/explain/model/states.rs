@@ -109,9 +109,12 @@ pub(in crate::explain) fn diagram(
     let figure = |arrows: Vec<Arrow>, is_whole: bool, caption: String| {
         let states =
             (0..outline.states.len()).map(|state| (notation.label(state), role(state))).collect();
+        let mut diagram = Diagram { states, arrows };
+        let is_repeated = diagram.repeat_crowded_endings();
+        let repeats = if is_repeated { " Endings of the same name are one state." } else { "" };
         Figure {
-            picture: Diagram { states, arrows }.picture(),
-            caption,
+            picture: diagram.picture(),
+            caption: caption + repeats,
             in_words: (!is_given).then(|| in_words(notation, is_whole)),
         }
     };
