@@ -66,13 +66,13 @@ pub(super) fn distribution(sheet: &mut Sheet, sketch: &Sketch, result: Option<&s
                 answer.plain(
                     Prose::from("Chance has no say in ")
                         + subject
-                        + &*format!(": it is {mean} in every game."),
+                        + &*format!(": it is {} in every game.", sketch.bars[0].0),
                 );
             } else {
                 answer.plain(
-                    Prose::from("The mean is only one number. In single games, ")
+                    Prose::from("From game to game, ")
                         + subject
-                        + " is spread around it like this.",
+                        + " is spread around its mean like this.",
                 );
                 answer.chart(chart);
             }

@@ -79,7 +79,7 @@ pub fn lesson(subject: Subject, options: &Options, budget: &Budget) -> Result<Le
         Subject::Cards(_) => "Who wins this card game?",
         Subject::Program(_) => "What does this simulation converge to?",
         Subject::Chain(..) => "Where does this chain go?",
-        Subject::Prism(_) => "What do these properties come to?",
+        Subject::Prism(_) => "What does this model predict?",
     };
     let mut sheet = Sheet::new(options.title.as_deref().unwrap_or(usual), &options.sections);
     let plain = Question::default();

@@ -149,8 +149,11 @@ impl<'a> Notation<'a> {
         side: &Linear,
         put_in: &BTreeMap<usize, Linear>,
     ) -> Shown {
+        let is_one_factor =
+            |own: &Linear| own.constant.is_zero() && own.terms.values().eq([&Scalar::ONE]);
         let value = |state: &usize| match put_in.get(state) {
             Some(own) if own.terms.is_empty() => self.factor(&own.constant),
+            Some(own) if is_one_factor(own) => self.side(letter, own),
             Some(own) => self.side(letter, own).bracketed(),
             None => self.unknown(letter, *state),
         };

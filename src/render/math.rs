@@ -129,8 +129,8 @@ impl Math {
         let (text, mut depth) = (self.text(), 0);
         let compound = text.chars().any(|symbol| {
             depth += i32::from(symbol == '(') - i32::from(symbol == ')');
-            depth == 0 && " \u{a0}·/".contains(symbol)
-        });
+            depth == 0 && " \u{a0}·/>".contains(symbol)
+        }) || text.trim_start_matches('-').contains('-');
         if compound { format!("({text})") } else { text }
     }
 

@@ -66,7 +66,7 @@ fn a_value_past_the_range_of_f64_stays_out_of_the_charts_and_the_page_stays_shor
 #[test]
 fn the_distribution_keeps_its_last_bar() {
     let text = exact("explain dice d[1:9999,500:1] -n 201").stdout;
-    assert!(text.contains("probability\n  1 |"), "{text}");
+    assert!(text.contains("probability of the bar\n  1 |"), "{text}");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Handouts in a real browser and in pdflatex. Run these with `cargo test -- --ignored`.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
-use crate::support::exact_in;
+use crate::support::{exact_in, project_path};
 
-const SUBJECTS: [&str; 12] = [
+const SUBJECTS: [&str; 26] = [
     "dice 3d2 -n 4 --reset 1,1,1",
     "dice 3d6 -n 500 --reset 1,1,1",
     "dice 3d2 -n 500 --reset 2,2,2",
@@ -18,7 +19,26 @@ const SUBJECTS: [&str; 12] = [
     "cards 2",
     "cards 60",
     "cards 1000",
+    "cards 8 --worksheet",
+    "dice d4 --reach 6 --overshoot bounce --jump 2:4",
+    "dice 3d2 -n 3..4 --reset 1,1,1 --worksheet",
+    "craps.py play()",
+    "craps.py play() --worksheet",
+    r#"penney.py 'race("HHT", "THH")'"#,
+    "ruin.py 'play(2, 5, p)' --symbol p",
+    "risk.py 'battle(9, 9)'",
+    "best_play.py 'reroll(2)'",
+    "bold.prism 'Pmax=? [F purse=GOAL]'",
+    "retry.prism retry.props --set MAX=2",
+    "drunkard.csv --start 2",
+    "../../tests/cases/oz.csv --after 3",
+    "../../tests/cases/repair.csv",
 ];
+
+fn write_handout(subject: &str, file: &Path) {
+    let line = format!("explain {subject} -o {}", file.display());
+    assert_eq!(exact_in(project_path("examples/games"), &line).code, 0, "{subject}");
+}
 
 /// The page goes into a frame, since a headless window cannot be as narrow as a phone.
 const FRAME: &str = r#"<iframe src="handout.html" style="width: WIDTHpx; height: 800px; border: 0" onload="
@@ -28,7 +48,7 @@ const FRAME: &str = r#"<iframe src="handout.html" style="width: WIDTHpx; height:
     document.title = JSON.stringify({
         formulas: all('math').length,
         figures: all('figure').length,
-        charts: all('svg[aria-label]').filter(chart => box(chart).height > 150).length,
+        charts: all('svg[aria-label]').filter(chart => box(chart).height > (chart.matches('.picture svg') ? 30 : 150)).length,
         flat: all('mfrac').filter(pair => box(pair.firstChild).top >= box(pair.lastChild).top).length,
         overflowing: all('html, .equation, .table').filter(block => block.scrollWidth > block.clientWidth + 1)
             .concat(all('svg text').filter(label => outside(box(label), box(label.ownerSVGElement))))
@@ -40,7 +60,7 @@ const FRAME: &str = r#"<iframe src="handout.html" style="width: WIDTHpx; height:
 fn pages_lay_out_with_nothing_overflowing() {
     for subject in SUBJECTS {
         let dir = tempfile::tempdir().unwrap();
-        assert_eq!(exact_in(&dir, &format!("explain {subject} -o handout.html")).code, 0);
+        write_handout(subject, &dir.path().join("handout.html"));
         for width in ["375", "1200"] {
             let frame = dir.path().join("frame.html");
             fs::write(&frame, FRAME.replace("WIDTH", width)).unwrap();
@@ -78,7 +98,7 @@ fn pages_lay_out_with_nothing_overflowing() {
             let context = format!("{subject} at {width}px: {found}");
             assert!(found["formulas"].as_u64().unwrap() > 20 && found["flat"] == 0, "{context}");
             assert_eq!(found["charts"], found["figures"], "{context}");
-            assert!(found["figures"] != 0 || subject.contains("stay"), "{context}");
+            assert!(found["figures"] != 0 || subject.contains("--worksheet"), "{context}");
             assert_eq!(found["overflowing"], serde_json::json!([]), "{context}");
         }
     }
@@ -89,7 +109,7 @@ fn pages_lay_out_with_nothing_overflowing() {
 fn latex_compiles_cleanly() {
     for subject in SUBJECTS {
         let dir = tempfile::tempdir().unwrap();
-        assert_eq!(exact_in(&dir, &format!("explain {subject} -o handout.tex")).code, 0);
+        write_handout(subject, &dir.path().join("handout.tex"));
         let run = Command::new("pdflatex")
             .args(["-interaction=nonstopmode", "handout.tex"])
             .current_dir(&dir)

@@ -10,6 +10,7 @@ mod chains;
 mod dice;
 mod docs;
 mod explain;
+mod explain_models;
 mod files;
 mod handouts;
 mod judge;

@@ -28,6 +28,7 @@ pub(super) fn derive(sheet: &mut Sheet, game: &Game, worked: &Worked, floats: Op
         letter: if is_finite { "f" } else { "g" },
         notation: &notation,
         is_chain: true,
+        is_compared: false,
     };
     rules::describe(sheet, game);
     sheet.heading(&format!("From {state_word} to {state_word}"));

@@ -15,7 +15,7 @@ const MOST_ROWS_TO_A_TABLE: usize = 30;
 impl Topic<'_> {
     pub(super) fn best_options(&self, sheet: &mut Sheet) {
         let (outline, values) = (self.notation.outline, &self.problem.values);
-        let (mut rows, mut is_cut) = (Vec::new(), false);
+        let (mut rows, mut is_cut, mut has_tie) = (Vec::new(), false, false);
         for (state, row) in self.problem.rows.iter().enumerate() {
             let Row::Open { chooser: Some(chooser), options, chosen } = row else { continue };
             let shown = |&(place, _): &(usize, _)| {
@@ -25,9 +25,10 @@ impl Topic<'_> {
             for (place, side) in options.iter().enumerate().filter(shown) {
                 let (value, name) =
                     (side.at(values), Prose::name(&outline.states[state].options[place].name));
+                has_tie |= place != *chosen && value == values[state];
                 let verdict = match (value == values[state], chooser) {
                     (false, _) => "",
-                    (true, _) if place != *chosen => "as good",
+                    (true, _) if place != *chosen => "ties",
                     (true, Chooser::Maximizer) => "greatest",
                     (true, Chooser::Minimizer) => "least",
                 };
@@ -67,7 +68,8 @@ impl Topic<'_> {
         sheet.ask(Section::Choices, question.into(), |blanks| tables(blanks, open), |answer| {
             let scope = if outline.is_whole() { "No option beats the one that we kept, so this play is best." } else { "These are the first choices that play can meet." };
             let cut = if is_cut { " Of many options, only the first few and the best are listed." } else { "" };
-            answer.say(format!("With the values of the states in hand, we can work out what each option is worth. {scope}{cut}"));
+            let tie = if has_tie { " An option that ties is as good if it is taken once. Taken every time, it may go round in circles." } else { "" };
+            answer.say(format!("With the values of the states in hand, we can work out what each option is worth. {scope}{tie}{cut}"));
             tables(answer, rows.into_iter().map(|(_, row)| row).collect());
         });
     }

@@ -25,6 +25,8 @@ pub(in crate::explain) struct Topic<'a> {
     pub notation: &'a Notation<'a>,
     /// A chain's results have our own names, and its outcomes are states.
     pub is_chain: bool,
+    /// Whether the result says only how its number compares with a bound.
+    pub is_compared: bool,
 }
 
 impl Topic<'_> {
@@ -68,6 +70,8 @@ impl Topic<'_> {
         let (name, own) = (Prose::name(&self.problem.name), |text: &str| {
             Prose::marked(format!("Let ${letter}(s)$ be {text}"))
         });
+        let value_of =
+            if self.is_compared { "the number behind the bound in " } else { "the value of " };
         let from = &*format!(", when play goes on from {state} $s$.");
         let text = match (&self.problem.meaning, self.is_chain) {
             (Meaning::Steps, true) => {
@@ -111,9 +115,9 @@ impl Topic<'_> {
                     + from
                     + " It is 1 at that ending and 0 at the others. If we leave those values open, one solution serves for every choice."
             }
-            (Meaning::Property, _) => own("the value of ") + name + " in state $s$.",
+            (Meaning::Property, _) => own(value_of) + name + " in state $s$.",
             (Meaning::Within(steps), _) => {
-                Prose::marked(format!("Let ${letter}_k(s)$ be the value of "))
+                Prose::marked(format!("Let ${letter}_k(s)$ be {value_of}"))
                     + name
                     + &*format!(" in state $s$, with a bound of $k$ steps in place of {steps}.")
             }
@@ -206,6 +210,23 @@ impl Topic<'_> {
         }
     }
 
+    fn where_known(&self, states: &[usize]) -> &'static str {
+        let (rows, outline) = (&self.problem.rows, self.notation.outline);
+        let in_play = states.iter().filter(|&&state| !outline.states[state].is_ending);
+        let known = Vec::from_iter(in_play.filter_map(|&state| match &rows[state] {
+            Row::Known(value) => Some(value),
+            _ => None,
+        }));
+        match self.problem.meaning {
+            _ if known.is_empty() => "Where play is over",
+            Meaning::Entering(_) => "Where play is sure to come there, or no longer can",
+            Meaning::Outcome(_) | Meaning::Finishing if known.iter().all(|own| own.is_zero()) => {
+                "Where play is over, or where no moves lead to the ending that we ask for"
+            }
+            _ => "Where play is over, or where no way of going on can change it",
+        }
+    }
+
     /// Those among some states that need no equation.
     fn known(&self, document: &mut Document, states: &[usize]) {
         let [letter, _] = self.letters();
@@ -221,11 +242,7 @@ impl Topic<'_> {
             known.splice(MOST_KNOWN / 2..known.len() - 1, ["⋯".into()]);
         }
         if let Some(all) = known.into_iter().reduce(|all, next| all + ", " + next) {
-            let is_open_ending = |&state: &usize| {
-                matches!(self.problem.rows[state], Row::Known(_))
-                    && !self.notation.outline.states[state].is_ending
-            };
-            document.say(if states.iter().any(is_open_ending) { "Where play is over, or where no way of going on can change the value, it is known at once:" } else { "Where play is over, the value is known at once:" });
+            document.say(format!("{}, the value is known at once:", self.where_known(states)));
             document.equation(all);
         }
         let endless: Vec<_> = states

@@ -38,7 +38,8 @@ pub(super) fn balance(sheet: &mut Sheet, notation: &Notation, balance: &Balance)
     let members = Vec::from_iter(balance.inflows.keys().copied());
     let (root, is_all) = (members[0], members.len() == notation.outline.states.len());
     let share = |state| notation.unknown("π", state);
-    sheet.heading(&if balance.entering == Scalar::ONE {
+    let is_sure = balance.entering == Scalar::ONE;
+    sheet.heading(&if is_sure {
         "The long run".to_owned()
     } else {
         format!("The long run with {}", notation.label(root))
@@ -54,7 +55,12 @@ pub(super) fn balance(sheet: &mut Sheet, notation: &Notation, balance: &Balance)
                 + notation.states(&members, "and")
                 + ", it stays there. "
         };
-        sheet.give(|document| document.plain(closed + "Let $π(s)$ be the share of the time that play spends in state $s$ in the long run."));
+        let over_plays = if is_sure {
+            ""
+        } else {
+            ", on average over all plays, with 0 for those that go elsewhere"
+        };
+        sheet.give(|document| document.plain(closed + "Let $π(s)$ be the share of the time that play spends in state $s$ in the long run" + over_plays + ". It is an average over time, so it exists even for a chain that moves in a fixed cycle."));
     }
     let blanks = |blanks: &mut Document, width| {
         members
@@ -67,7 +73,7 @@ pub(super) fn balance(sheet: &mut Sheet, notation: &Notation, balance: &Balance)
     }, |answer| {
         answer.say("Play is in a state just as often as it steps into it. Adding up the ways to do so gives the balance equations:");
         balance.inflows.iter().for_each(|(&state, inflow)| answer.equation(notation.equation("π", state, inflow)));
-        answer.say("Besides, the shares make up the whole:");
+        answer.say(if is_sure { "Besides, the shares make up the whole:" } else { "Besides, the shares add up to the probability of getting here:" });
         answer.equation(equalities([Shown::sum(members.iter().map(|&state| share(state))), notation.number(&balance.entering)]));
     });
     let Some(steps) = &balance.visits.steps else { return };
@@ -84,7 +90,7 @@ pub(super) fn balance(sheet: &mut Sheet, notation: &Notation, balance: &Balance)
         answer.say("These add up to");
         let visits = members.iter().map(|&state| notation.factor(&value(&balance.visits.values, state)));
         answer.equation(equalities([Shown::sum(visits), notation.number(&balance.total)]));
-        let entering = if balance.entering == Scalar::ONE { Prose::default() } else { Prose::from(", and multiplied by the probability ") + notation.number(&balance.entering).math + " of getting here" };
+        let entering = if is_sure { Prose::default() } else { Prose::from(", and multiplied by the probability ") + notation.number(&balance.entering).math + " of getting here" };
         answer.plain(Prose::from("Divided by that sum") + entering + ", they are the shares:");
         members.iter().for_each(|&state| answer.equation(share(state).math + " = " + notation.result(&value(&balance.shares, state))));
     });

@@ -46,7 +46,7 @@ pub(in crate::explain) fn show(sheet: &mut Sheet, notation: &Notation, matrices:
             answer.table(matrix("N·R", headings(endings), Some(b)));
         }
     };
-    sheet.heading("The same with matrices");
+    sheet.heading("The matrices");
     let definition = format!(
         "Textbooks gather the probabilities of one {step} in two matrices, with a row for each {word} where play goes on. $Q$ has the moves among those, and $R$ the moves to an ending."
     );

@@ -14,7 +14,7 @@ use super::sheet::{Section, Sheet};
 use super::{Subject, charts};
 use crate::audit::Audited;
 use crate::solve::Answer;
-use crate::solve::study::Study;
+use crate::solve::study::{Meaning, Study};
 use equations::Topic;
 
 /// For the unknowns of each result in turn.
@@ -39,7 +39,8 @@ pub(super) fn derive(
     );
     let letters = LETTERS.into_iter().filter(|&letter| Some(letter) != notation.symbol);
     for (problem, letter) in study.problems.iter().zip(letters) {
-        let topic = Topic { problem, letter, notation: &notation, is_chain };
+        let is_compared = answer.truths().any(|(name, _)| name == problem.name);
+        let topic = Topic { problem, letter, notation: &notation, is_chain, is_compared };
         sheet.heading(&topic.title());
         topic.define(sheet);
         topic.equations(sheet);
@@ -47,7 +48,12 @@ pub(super) fn derive(
         topic.best_options(sheet);
         topic.check(sheet);
     }
-    study.matrices.iter().for_each(|matrices| matrices::show(sheet, &notation, matrices));
+    // The matrices are of play to its end, which other properties do not ask about.
+    let is_to_end = !matches!(subject, Subject::Prism(_))
+        || study.problems.iter().any(|problem| problem.meaning == Meaning::Property);
+    if let Some(matrices) = study.matrices.as_ref().filter(|_| is_to_end) {
+        matrices::show(sheet, &notation, matrices);
+    }
     long_run::after(sheet, &notation, &study.after);
     study.balances.iter().for_each(|balance| long_run::balance(sheet, &notation, balance));
     results::answers(sheet, subject, study, answer, &notation);

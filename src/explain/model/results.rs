@@ -2,7 +2,7 @@
 
 use crate::audit::{Audited, FloatRun};
 use crate::explain::Subject;
-use crate::explain::notation::Notation;
+use crate::explain::notation::{Notation, listed};
 use crate::explain::numbers::{is_short, rounded, size_note, typeset};
 use crate::explain::sheet::{Section, Sheet, blank};
 use crate::number::Scalar;
@@ -12,7 +12,7 @@ use crate::render::document::Align::{Left, Right};
 use crate::render::document::{Prose, Table};
 use crate::report::words::counted;
 use crate::solve::answer::{Content, Finding};
-use crate::solve::study::Study;
+use crate::solve::study::{Meaning, Study};
 use crate::solve::{Answer, Value};
 
 const MOST_RESULTS: usize = 12;
@@ -36,11 +36,21 @@ pub(super) fn answers(
         if !is_derived && !study.problems.is_empty() {
             document.say("The equations are too many to solve on paper. A computer solves them the same way, in exact fractions.");
         }
-        answer
-            .results
-            .iter()
-            .take(MOST_RESULTS)
-            .for_each(|finding| result(document, subject, finding, answer, notation));
+        let shown = answer.results.iter().take(MOST_RESULTS);
+        shown
+            .clone()
+            .for_each(|finding| result(document, subject, study, finding, answer, notation));
+        let is_set_up = |name: &str| study.problems.iter().any(|own| own.name.starts_with(name));
+        let others =
+            Vec::from_iter(shown.map(|finding| &*finding.name).filter(|name| !is_set_up(name)));
+        if !others.is_empty() && study.balances.is_empty() && study.after.is_empty() {
+            let names = listed(others.into_iter().map(Prose::name).collect(), "and");
+            document.plain(
+                Prose::from("This page does not derive ")
+                    + names
+                    + "; `exact solve` has worked that out.",
+            );
+        }
         if answer.results.len() > MOST_RESULTS {
             document.say(format!(
                 "`exact solve` gives the other {}.",
@@ -89,6 +99,7 @@ fn formula(document: &mut Document, notation: &Notation, value: &Scalar) {
 fn result(
     document: &mut Document,
     subject: Subject,
+    study: &Study,
     Finding { name, content }: &Finding,
     answer: &Answer,
     notation: &Notation,
@@ -105,6 +116,13 @@ fn result(
         (Subject::Prism(_), _) => (Prose::from("The value of ") + own, ""),
         _ if matches!(content, Content::Outcomes { .. }) => {
             (Prose::from("The probability of each outcome of ") + own, "outcome")
+        }
+        _ if study
+            .problems
+            .iter()
+            .any(|own| own.name == *name && own.meaning == Meaning::Truth) =>
+        {
+            (Prose::from("The probability that ") + own + " is true", "")
         }
         _ => (Prose::from("The mean of ") + own, ""),
     };
@@ -124,7 +142,9 @@ fn result(
             if names.len() > 1 || !matches!(subject, Subject::Chain(..)) =>
         {
             let rows = Vec::from_iter(names.iter().zip(chances.iter().filter_map(Value::scalar)));
-            let mut table = Table::marked([(column, Left), ("probability", Right), ("", Right)]);
+            let measure =
+                if column == "state" && name != "after" { "share" } else { "probability" };
+            let mut table = Table::marked([(column, Left), (measure, Right), ("", Right)]);
             let omitted = table.rows_elided(&rows, 10, |(name, chance)| {
                 let decimal = chance
                     .number()

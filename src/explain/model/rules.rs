@@ -104,7 +104,7 @@ fn moves(document: &mut Document, study: &Study, notation: &Notation) {
     let ending = match outline.endings {
         0 => "It never ends.".into(),
         count if count == endings.len() => {
-            Prose::from("It ends in ")
+            Prose::from("It stops if it comes to ")
                 + listed(endings.into_iter().map(named).collect(), "or")
                 + "."
         }

@@ -73,7 +73,7 @@ impl Topic<'_> {
         };
         let (outline, word) = (self.notation.outline, self.notation.state_word);
         let question = if outline.has_choices() {
-            "Choose an option in each state, and solve the equations that are left. Change any option that another one beats, until none is beaten."
+            "Choose an option in each state, so that play is sure to end, and solve the equations that are left. Change any option that another one beats, until none is beaten."
         } else {
             "Solve the equations."
         };
@@ -83,7 +83,7 @@ impl Topic<'_> {
         };
         sheet.ask(Section::Solution, question.into(), blanks, |answer| {
             let choice = if outline.has_choices() { "We keep one option in each state, and show afterwards that none is better. " } else { "" };
-            let order = if steps.len() > 1 { format!("We begin far from the start, and work towards it. Into the equation of each {word} we put all that we have found so far, and gather the terms:") } else { "We put in what is known:".to_owned() };
+            let order = if steps.len() > 1 { format!("We take one {word} at a time. Into its equation we put all that we have found so far, and gather the terms:") } else { "We put in what is known:".to_owned() };
             answer.say(format!("{choice}{order}"));
             substitute(answer, self.notation, self.letter, steps);
             self.conclude(answer, steps);
@@ -110,8 +110,11 @@ impl Topic<'_> {
             document.plain(
                 Prose::from("The result has ")
                     + self.notation.number(&self.problem.offset).math
-                    + " in it before the first step, which must be added.",
+                    + " in it before the first step, so its mean is",
             );
+            let parts = [&self.problem.offset, value].map(|part| self.notation.factor(part));
+            let whole = self.notation.number(&(&self.problem.offset + value));
+            document.equation(equalities([Shown::sum(parts), whole]));
         }
     }
 

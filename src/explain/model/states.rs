@@ -43,6 +43,7 @@ pub(super) fn describe(sheet: &mut Sheet, subject: Subject, notation: &Notation)
     });
     let endings = match outline.endings {
         0 => String::new(),
+        1 if outline.size == 1 => ", which is an ending".to_owned(),
         1 => ", and one of them is an ending".to_owned(),
         count => format!(", and {count} of them are endings"),
     };

@@ -10,6 +10,9 @@ use super::liveness::Liveness;
 use super::value::Value;
 use crate::text::source::{Sources, Span};
 
+/// The name of a register that holds no variable.
+pub const PENDING: &str = "a pending value";
+
 /// The library's own functions come first among the sources.
 pub const PRELUDE: u16 = 0;
 pub const FILE: u16 = 1;

@@ -183,7 +183,9 @@ impl Sketch {
             points.windows(2).map(|pair| pair[1].0 - pair[0].0).reduce(f64::min).unwrap_or(1.0);
         let span = points[points.len() - 1].0 - points[0].0;
         if span <= MOST_BARS * gap {
-            return Self { bars: points, width: gap, is_grouped: false, exponent: 0, mean };
+            // A bar as wide as a large gap would cover values that never occur.
+            let width = gap.min((span / 20.0).max(1.0));
+            return Self { bars: points, width, is_grouped: false, exponent: 0, mean };
         }
         let width = round_up(span / MOST_BARS);
         let middle = |value: f64| ((value / width - 1e-9).ceil() - 0.5) * width;

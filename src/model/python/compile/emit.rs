@@ -7,7 +7,7 @@ use ruff_text_size::TextRange;
 use super::usage::{Names, Usage};
 use super::{Compiler, span_of};
 use crate::model::python::code::{
-    Function, Instruction, Loop, Name, NameInfo, Operand, Operands, Pc, Register, Site,
+    Function, Instruction, Loop, Name, NameInfo, Operand, Operands, PENDING, Pc, Register, Site,
 };
 use crate::model::python::library::{self, Members, Owner};
 use crate::model::python::value::{Doubt, Value};
@@ -64,7 +64,7 @@ impl<'a> Compiler<'a, '_> {
     /// The new function's number, and the unit to go back to.
     pub fn begin_unit(&mut self, name: &str, usage: &Usage<'a, '_>) -> (u32, Unit<'a>) {
         let (index, scratch) =
-            (self.code.functions.len() as u32, self.hidden_name("a pending value".to_owned()));
+            (self.code.functions.len() as u32, self.hidden_name(PENDING.to_owned()));
         self.code.functions.push(Function::default());
         let top = MAX_REGISTERS;
         let function =

@@ -160,10 +160,8 @@ impl Explored<'_> {
                 .filter_map(|option| worker.option(&arrival, option))
                 .collect();
             let (machine, code) = (&worker.origin, &self.program.code);
-            let variables = machine
-                .variables()
-                .into_iter()
-                .filter(|variable| variable.name != "a pending value");
+            let variables =
+                machine.variables().into_iter().filter(|variable| !variable.is_pending());
             let variables = variables.map(|Variable { name, value, .. }| (name, value)).collect();
             each(
                 state,
@@ -221,10 +219,10 @@ pub(super) fn names(states: &[(usize, Vec<Variable>)]) -> Vec<String> {
         };
         states.iter().map(name).collect()
     };
-    let short = attempt(&|variable| varying.contains(&variable.name) && !variable.is_hidden);
-    if short.iter().collect::<HashSet<_>>().len() == short.len() {
-        short
-    } else {
-        attempt(&|variable| varying.contains(&variable.name))
-    }
+    let kinds: [fn(&Variable) -> bool; 2] = [|own| !own.is_hidden, |own| !own.is_pending()];
+    kinds
+        .into_iter()
+        .map(|shows| attempt(&|variable| varying.contains(&variable.name) && shows(variable)))
+        .find(|names| names.iter().collect::<HashSet<_>>().len() == names.len())
+        .unwrap_or_else(|| attempt(&|variable| varying.contains(&variable.name)))
 }

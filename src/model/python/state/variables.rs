@@ -15,6 +15,13 @@ pub struct Variable {
     pub is_hidden: bool,
 }
 
+impl Variable {
+    /// Whether it is part of an expression that is being worked out.
+    pub fn is_pending(&self) -> bool {
+        self.name == crate::model::python::code::PENDING
+    }
+}
+
 impl Machine<'_> {
     /// Those that the state holds. A counter is none of them, and an object is one for each attribute.
     pub fn variables(&self) -> Vec<Variable> {
@@ -93,7 +100,7 @@ impl Machine<'_> {
             (_, Some((kind, iterator))) if kind.is_iterator() => {
                 match (kind, self.heap.items(iterator)) {
                     (Kind::Counting, &[Value::Int(next), Value::Int(stop), Value::Int(step)]) => {
-                        format!(": {} left", steps_between(next, stop, step))
+                        format!(": {} more after this pass", steps_between(next, stop, step))
                     }
                     (Kind::Cursor, &[items, Value::Int(index), _]) => {
                         format!(": item {index} of {}", self.sketch(items))
