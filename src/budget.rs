@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::{Error, Result};
 
@@ -93,11 +95,17 @@ struct Meter {
     states: AtomicU64,
     bytes: AtomicU64,
     weighed_at_millis: AtomicU64,
+    watcher: fn(Progress),
 }
 
 impl Budget {
     /// Starts the clock.
     pub fn new(limits: Limits) -> Self {
+        Self::watched(limits, |_| {})
+    }
+
+    /// The same, where no other thread can watch: the work itself calls `watcher`, up to 100 times a second.
+    pub fn watched(limits: Limits, watcher: fn(Progress)) -> Self {
         // Several unknowns to a state must still be numbered in 32 bits.
         let limits = Limits { states: limits.states.min(500_000_000), ..limits };
         Self(Arc::new(Meter {
@@ -109,6 +117,7 @@ impl Budget {
             states: AtomicU64::new(0),
             bytes: AtomicU64::new(0),
             weighed_at_millis: AtomicU64::new(0),
+            watcher,
         }))
     }
 
@@ -146,6 +155,7 @@ impl Budget {
         if millis >= weighed_at_millis.load(Relaxed) + WEIGHING_MILLIS {
             weighed_at_millis.store(millis, Relaxed);
             bytes.store(resident_bytes().saturating_sub(self.0.bytes_at_start), Relaxed);
+            (self.0.watcher)(self.progress());
         }
         if elapsed.as_secs_f64() > limits.seconds {
             Err(Error::OverBudget(Resource::Seconds(limits.seconds)))
@@ -255,6 +265,13 @@ impl Pace<'_> {
 }
 
 /// 0 where the system does not say.
+#[cfg(not(target_arch = "wasm32"))]
 fn resident_bytes() -> u64 {
     memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64)
+}
+
+#[cfg(target_arch = "wasm32")]
+fn resident_bytes() -> u64 {
+    const PAGE_BYTES: u64 = 1 << 16;
+    std::arch::wasm32::memory_size(0) as u64 * PAGE_BYTES
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use num_traits::ToPrimitive;
 
 use crate::budget::Pace;
+use crate::number::narrow;
 use crate::number::{Float, Format, Fraction, Real, in_format};
 use crate::solve::walk::Walk;
 use crate::solve::{Number, Sweep};
@@ -163,7 +164,7 @@ impl Recipe {
             *probability = probability.minus(unit);
         }
         let within_goal =
-            |(sum, probability): (i64, F)| ((sum as u64).min(game.goal()) as usize, probability);
+            |(sum, probability): (i64, F)| (narrow((sum as u64).min(game.goal())), probability);
         (moves.into_iter().map(within_goal).collect(), add_up(rules.resets.len()))
     }
 }

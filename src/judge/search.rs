@@ -1,6 +1,8 @@
 //! The inputs of a stress test for a problem file: every small one in order, and then random and extreme ones.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use rand::SeedableRng;
 

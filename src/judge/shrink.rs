@@ -1,6 +1,8 @@
 //! From a file on which a program fails to a small one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use rand::SeedableRng;
 

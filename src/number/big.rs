@@ -3,6 +3,7 @@
 //! They go through [`Natural`](super::natural), whose products, quotients, gcds and decimal
 //! conversion are asymptotically faster than num-bigint's. Small operands stay in num-bigint.
 
+use crate::number::narrow;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
@@ -76,7 +77,7 @@ pub fn square(value: BigUint) -> BigUint {
 }
 
 pub fn pow(base: &BigUint, exponent: u64) -> BigUint {
-    to_big(from_big(base).pow(exponent as usize))
+    to_big(from_big(base).pow(narrow(exponent)))
 }
 
 pub fn power_of_ten(exponent: u64) -> BigUint {

@@ -7,6 +7,7 @@ use num_rational::BigRational;
 
 use super::fraction::Rest;
 use super::{Fraction, big};
+use crate::number::narrow;
 use crate::{Error, Result};
 
 pub(super) const MAX_DIGITS: u64 = 100_000_000;
@@ -179,8 +180,8 @@ impl fmt::Display for Decimal {
             return f.write_str(&self.scientific());
         }
         let digits = match self.places() {
-            places @ 0.. => with_point(&self.digits, places as usize),
-            missing => self.digits.clone() + &"0".repeat(-missing as usize),
+            places @ 0.. => with_point(&self.digits, narrow(places)),
+            missing => self.digits.clone() + &"0".repeat(narrow(-missing)),
         };
         write!(f, "{}{digits}", self.sign())
     }

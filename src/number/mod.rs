@@ -57,3 +57,10 @@ pub fn fraction_text(value: &BigRational) -> String {
     let (numer, denom) = big::both(numer.bits(), || big::digits(numer), || big::digits(denom));
     format!("{sign}{numer}/{denom}")
 }
+
+/// A count that the user chose, as a size. Sizes have 32 bits in a browser, where a cast could
+/// give a wrong answer, and so the work must stop.
+#[inline]
+pub(crate) fn narrow(count: impl TryInto<usize>) -> usize {
+    count.try_into().unwrap_or_else(|_| panic!("a count overflows the size of this machine"))
+}

@@ -11,7 +11,7 @@ const STYLE: &str = include_str!("page.css");
 
 pub(super) fn render(document: &Document) -> String {
     let title = encode_text(document.title.as_deref().unwrap_or_default());
-    let body = document.blocks.iter().map(block).collect::<Vec<_>>().join("\n");
+    let body = part(document);
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -31,6 +31,10 @@ pub(super) fn render(document: &Document) -> String {
 </html>
 "#
     )
+}
+
+pub(super) fn part(document: &Document) -> String {
+    document.blocks.iter().map(block).collect::<Vec<_>>().join("\n")
 }
 
 fn block(block: &Block) -> String {

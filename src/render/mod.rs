@@ -4,6 +4,7 @@ pub(crate) mod board;
 pub(crate) mod chart;
 pub(crate) mod diagram;
 pub(crate) mod document;
+mod excerpt;
 mod html;
 mod latex;
 mod latex_text;

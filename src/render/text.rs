@@ -55,6 +55,22 @@ pub(crate) fn shorten_digits(digits: &str, kept: usize) -> String {
     format!("{}…{}", &digits[..kept], &digits[digits.len() - kept..])
 }
 
+/// The text without the middle of its long numbers, if it has any.
+pub(super) fn shorten_numbers(text: &str, max_digits: usize) -> Option<String> {
+    let is_other = |symbol: char| !symbol.is_ascii_digit();
+    let shorten = |part: &str| match part.trim_end_matches(is_other) {
+        digits if digits.len() > max_digits => {
+            let (ends, rest) =
+                (shorten_digits(digits, (max_digits / 6).min(20)), &part[digits.len()..]);
+            format!("{ends} ({} digits){rest}", digits.len())
+        }
+        _ => part.to_owned(),
+    };
+    let is_long =
+        text.len() > max_digits && text.split(is_other).any(|digits| digits.len() > max_digits);
+    is_long.then(|| text.split_inclusive(is_other).map(shorten).collect())
+}
+
 struct Writer {
     screen: Screen,
     shortened: bool,
@@ -113,24 +129,9 @@ impl Writer {
     }
 
     fn fit(&mut self, text: &str, max_digits: usize) -> String {
-        if !self.screen.shorten || text.len() <= max_digits {
-            return text.to_owned();
-        }
-        let shorten = |part: &str| {
-            let digits = part.trim_end_matches(|symbol: char| !symbol.is_ascii_digit());
-            if digits.len() <= max_digits {
-                return part.to_owned();
-            }
-            self.shortened = true;
-            let kept = (max_digits / 6).min(20);
-            format!(
-                "{} ({} digits){}",
-                shorten_digits(digits, kept),
-                digits.len(),
-                &part[digits.len()..]
-            )
-        };
-        text.split_inclusive(|symbol: char| !symbol.is_ascii_digit()).map(shorten).collect()
+        let short = self.screen.shorten.then(|| shorten_numbers(text, max_digits)).flatten();
+        self.shortened |= short.is_some();
+        short.unwrap_or_else(|| text.to_owned())
     }
 
     fn table(&mut self, f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {

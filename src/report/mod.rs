@@ -88,6 +88,11 @@ impl Report {
         Self { passed, ..self }
     }
 
+    /// With [`Layout::Text`], what it says, to be written in another markup.
+    pub fn document(&self) -> Option<&Document> {
+        if let Body::Text(document, _) = &self.body { Some(document) } else { None }
+    }
+
     /// Writes the whole report.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         match &self.body {

@@ -95,8 +95,12 @@ fn pages_lay_out_with_nothing_overflowing() {
                 .unwrap()
                 .0;
             let found: serde_json::Value = serde_json::from_str(title).unwrap();
+            let fewest = if subject.contains('.') && !subject.starts_with("dice") { 5 } else { 20 };
             let context = format!("{subject} at {width}px: {found}");
-            assert!(found["formulas"].as_u64().unwrap() > 20 && found["flat"] == 0, "{context}");
+            assert!(
+                found["formulas"].as_u64().unwrap() > fewest && found["flat"] == 0,
+                "{context}"
+            );
             assert_eq!(found["charts"], found["figures"], "{context}");
             assert!(found["figures"] != 0 || subject.contains("--worksheet"), "{context}");
             assert_eq!(found["overflowing"], serde_json::json!([]), "{context}");

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::error::join;
+use crate::number::narrow;
 
 /// Consecutive faces, each with the same weight.
 #[derive(Clone, Debug)]
@@ -53,7 +54,7 @@ impl Die {
     /// The weight of each value from the least face to the greatest.
     pub fn weights(&self) -> Vec<BigUint> {
         let (least, greatest) = self.extremes();
-        let mut weights = vec![BigUint::zero(); (greatest - least + 1) as usize];
+        let mut weights = vec![BigUint::zero(); narrow(greatest - least + 1)];
         for faces in &self.0 {
             for value in faces.values.clone() {
                 weights[(value - least) as usize] += &faces.weight;

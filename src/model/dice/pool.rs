@@ -10,6 +10,7 @@ use super::die::{Die, Faces};
 use super::keep::Keep;
 use crate::error::{join, quote};
 use crate::number::big;
+use crate::number::narrow;
 use crate::number::packed::Slot;
 use crate::{Error, Result};
 
@@ -68,7 +69,7 @@ impl Dice {
         if self.factor < 0 {
             weights.reverse();
         }
-        let spacing = (self.factor.unsigned_abs() / stride) as usize;
+        let spacing = narrow(self.factor.unsigned_abs() / stride);
         big::pow(&slot.times(spacing).pack(&weights), power)
     }
 }

@@ -1,5 +1,6 @@
 //! Python's values, each in two words that own nothing.
 
+use crate::number::narrow;
 use smallvec::SmallVec;
 
 use super::code::Name;
@@ -155,7 +156,7 @@ impl Value {
     /// For a field that the machine itself wrote as an index.
     pub fn index(self) -> usize {
         let Self::Int(index) = self else { unreachable!("{self:?} is no index") };
-        index as usize
+        narrow(index)
     }
 
     /// For a field that the machine itself wrote as an object.

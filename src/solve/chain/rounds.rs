@@ -7,6 +7,7 @@ use super::spread::Spread;
 use crate::budget::Needs;
 use crate::chain::graph::Graph;
 use crate::number::field::{Doubles, Integers, Semiring};
+use crate::number::narrow;
 use crate::number::natural::{self, Natural};
 use crate::number::{Attempt, Fraction, Halt, Mode, Quantity, in_field};
 use crate::solve::plan::exactly;
@@ -38,7 +39,7 @@ macro_rules! with_spread {
 }
 
 fn over_power(numer: &Natural, base: &Natural, exponent: u64) -> Quantity {
-    let denom = if numer.is_zero() { Natural::ONE } else { base.pow(exponent as usize) };
+    let denom = if numer.is_zero() { Natural::ONE } else { base.pow(narrow(exponent)) };
     let [numer, denom, base] = [numer.clone(), denom, base.clone()].map(natural::to_big);
     Quantity::Reduced(Fraction::new(numer, denom).reduced_over(&base))
 }

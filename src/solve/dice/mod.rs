@@ -12,6 +12,7 @@ use super::question::{Odds, Ranks, Summary, levels};
 use super::walk::{Walk, symbolic};
 use super::{Plan, Question, Symbolic, Value};
 use crate::budget::Needs;
+use crate::number::narrow;
 use crate::{Budget, Error, Game, GameRange, Result, parallel};
 use analysis::{DiceAnalysis, Row};
 
@@ -70,7 +71,7 @@ pub fn dice(range: &GameRange, question: &Question, budget: &Budget) -> Result<D
         Some(walk) => plan.settle(|mode| {
             walk.means(range.goals(), mode, budget, |mean| plan.value(mean).map(Some))
         })?,
-        None => vec![None; range.count() as usize],
+        None => vec![None; narrow(range.count())],
     };
     let games = if walk.is_some() && !question.has_extras() {
         range

@@ -8,6 +8,7 @@ use super::integer::IntegerWalk;
 use super::leap::Leap;
 use super::{Walk, rational};
 use crate::budget::Needs;
+use crate::number::narrow;
 use crate::number::{Fraction, big};
 use crate::solve::Step;
 use crate::{Budget, Result, parallel};
@@ -68,7 +69,7 @@ impl Walk {
         self.foresee(plain, budget)?;
         let from_goal = match self.algorithm(plain, self.goal) {
             Algorithm::Rational => {
-                let rows = self.rational_sweep().take(self.goal as usize);
+                let rows = self.rational_sweep().take(narrow(self.goal));
                 rows.map(|row| budget.check().map(|()| row)).collect()
             }
             _ => {
@@ -171,7 +172,7 @@ impl Walk {
             }
             Algorithm::Sweep => {
                 let integers = IntegerWalk::new(self);
-                let stretch = (self.goal / integers.distance(self.goal)) as usize
+                let stretch = narrow(self.goal / integers.distance(self.goal))
                     * 4096usize.div_ceil(integers.moves.len());
                 let mut cursor = integers.cursor();
                 let mut swept = 0;

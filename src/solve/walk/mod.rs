@@ -13,6 +13,7 @@ use num_traits::Zero;
 
 pub(crate) use attempts::Attempts;
 
+use crate::number::narrow;
 use crate::number::{Fraction, big};
 use crate::{Error, Game, Result};
 
@@ -39,10 +40,10 @@ impl Walk {
         let (odds, goal) = (game.odds(), game.goal());
         let forward = odds.moves.iter().filter(|&&(sum, _)| sum > 0);
         let moves: Vec<_> =
-            forward.map(|(sum, ways)| ((*sum as u64).min(goal) as usize, ways.clone())).collect();
+            forward.map(|(sum, ways)| (narrow((*sum as u64).min(goal)), ways.clone())).collect();
 
         let active = moves.iter().map(|(_, ways)| ways).sum::<BigUint>() + &odds.reset;
-        let dice = game.rules().pool.dice_count() as usize;
+        let dice = narrow(game.rules().pool.dice_count());
         Some(Self {
             moves,
             reset: odds.reset.clone(),

@@ -6,6 +6,7 @@
 use crate::model::prism::modules::Modules;
 use crate::model::prism::syntax::Operation;
 use crate::model::prism::term::{Checked, Field, Term};
+use crate::number::narrow;
 
 /// The table of one variable has at most so many words, and takes at most so many tests to fill.
 const MOST_WORDS: u64 = 1 << 20;
@@ -53,7 +54,7 @@ impl Guards {
             {
                 continue;
             }
-            let mut table = vec![u64::MAX; values as usize * words];
+            let mut table = vec![u64::MAX; narrow(values) * words];
             tests.iter().for_each(|&(command, place)| is_settled[command][place] = true);
             for (value, set) in (field.low..=field.high).zip(table.chunks_mut(words)) {
                 field.write(&mut state, value);

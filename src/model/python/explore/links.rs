@@ -37,7 +37,8 @@ impl<'a> Runner<'a> {
             let targets = ends.into_iter().map(|end| heads.insert_full(end).0).collect();
             states += pass.graph.len();
             // With more states than passes, play might never reach some of them.
-            let is_small = heads.len() <= MOST_LINKS.min(passes as usize) && states <= MOST_STATES;
+            let is_small =
+                heads.len() as u64 <= passes.min(MOST_LINKS as u64) && states <= MOST_STATES;
             if !(is_small && pass.graph.must_finish() && pass.choosers.is_empty()) {
                 return Err(otherwise.into());
             }

@@ -8,6 +8,7 @@ use crate::model::python::heap::{Kind, Order};
 use crate::model::python::machine::{Arguments, Machine, View};
 use crate::model::python::stop::{Step, Stop};
 use crate::model::python::value::{Ref, Value, Values};
+use crate::number::narrow;
 
 pub const DICT: &[Native] = &[
     ("get", |m, a| {
@@ -61,7 +62,7 @@ pub const COUNTER: &[Native] = &[
     ("elements", |m, a| {
         let ([counter], mut items) = (m.exactly(a)?, Values::new());
         for entry in m.entries(counter.reference()) {
-            let count = m.integer(entry[1])?.max(0) as usize;
+            let count = narrow(m.integer(entry[1])?.max(0));
             m.reserve(items.len() as f64 + count as f64)?;
             items.extend(std::iter::repeat_n(entry[0], count));
         }
@@ -195,7 +196,8 @@ fn tally(m: &mut Machine, counter: Value, op: Binary, source: Value) -> Step<Val
 
 fn most_common(m: &mut Machine, a: &Arguments) -> Step<Value> {
     let [counter, wanted] = m.bind(a, ["", "n"], 1)?;
-    let wanted = some(wanted).map_or(Ok(i64::MAX), |wanted| m.integer(wanted))?.max(0) as usize;
+    let wanted = some(wanted).map_or(Ok(i64::MAX), |wanted| m.integer(wanted))?.max(0);
+    let wanted = usize::try_from(wanted).unwrap_or(usize::MAX);
     let pairs = m.heap.alloc(Kind::View, [counter, View::Items.field()]);
     let pairs = m.bag(pairs)?;
     let count = |m: &Machine, pair: Value| m.heap.items(pair.reference())[1];

@@ -12,6 +12,7 @@ use crate::model::python::number;
 use crate::model::python::stop::{Step, Stop};
 use crate::model::python::value::{Value, Values};
 use crate::number::Scalar;
+use crate::number::narrow;
 
 pub const RANDOM: &[Native] = &[
     ("randint", |m, a| {
@@ -68,7 +69,7 @@ pub fn between(m: &Machine, [start, stop, step]: [i64; 3]) -> Step<Value> {
         0 => Err(empty()),
         1 if !m.stops_at_sure_draws => Ok(Value::Int(start)),
         count => foresee(m, count).and(Err(Draw {
-            options: Options::Numbers { start, step, count: count as usize },
+            options: Options::Numbers { start, step, count: narrow(count) },
             odds: Odds::Even,
         }
         .into())),
@@ -143,7 +144,7 @@ fn positive_weights(m: &Machine, values: &mut Values, weights: &[Value]) -> Step
         return Ok(Odds::Weights(
             weights
                 .iter()
-                .map(|weight| weight.index())
+                .filter_map(|weight| weight.small_int().map(i64::unsigned_abs))
                 .filter(|&weight| weight > 0)
                 .map(Into::into)
                 .collect(),

@@ -6,6 +6,7 @@ use crate::model::python::heap::Kind;
 use crate::model::python::machine::{Arguments, Machine};
 use crate::model::python::stop::{Step, Stop, lazily};
 use crate::model::python::value::{Value, Values};
+use crate::number::narrow;
 
 pub const TEXT: &[Native] = &[
     ("join", |m, a| {
@@ -86,7 +87,7 @@ fn is_space(symbol: char) -> bool {
 fn split(m: &mut Machine, a: &Arguments) -> Step<Value> {
     let [text, separator, most] = m.bind(a, ["", "sep", "maxsplit"], 1)?;
     let most = usize::try_from(given(most).map_or(Ok(-1), |most| m.integer(most))?)
-        .map_or(usize::MAX, |most| most + 1);
+        .map_or(usize::MAX, |most| most.saturating_add(1));
     let mut rest = m.string(&text)?;
     m.reserve(rest.len() as f64)?;
     let mut parts = Vec::new();
@@ -183,7 +184,7 @@ fn test(m: &Machine, a: &Arguments, test: fn(&str) -> bool) -> Step<Value> {
 
 fn pad(m: &mut Machine, a: &Arguments, align: char) -> Step<Value> {
     let [text, width, fill] = m.bind(a, [""; 3], 2)?;
-    let width = m.integer(width)?.max(0) as usize;
+    let width = narrow(m.integer(width)?.max(0));
     let fill =
         given(fill).map(|_| m.string(&fill)).transpose()?.and_then(|fill| fill.chars().next());
     let text = m.string(&text)?;

@@ -9,6 +9,7 @@ use crate::model::python::heap::{Kind, Order};
 use crate::model::python::state::knowledge::{History, Lesson, Treatment, Watch};
 use crate::model::python::stop::{Step, Stop};
 use crate::model::python::value::{Doubt, Ref, Value, Values};
+use crate::number::narrow;
 
 pub(super) const FIRST_WATCH: usize = 2;
 const NEAR_END: i64 = 8;
@@ -61,7 +62,7 @@ impl<'a> Machine<'a> {
         let Value::Int(index @ ..0) = index else {
             return Err(self.reject(&[index, Value::Object(object)], "an index"));
         };
-        self.has_recent(object, index.unsigned_abs() as usize)?;
+        self.has_recent(object, narrow(index.unsigned_abs()))?;
         let recent = Values::from_slice(self.recent(object));
         Ok(if self.heap.kind(object) == Kind::TextHistory {
             recent[0]

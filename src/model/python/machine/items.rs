@@ -7,6 +7,7 @@ use crate::model::python::library;
 use crate::model::python::state::knowledge::{Lesson, Part};
 use crate::model::python::stop::{Step, Stop};
 use crate::model::python::value::{Ref, Value, Values};
+use crate::number::narrow;
 
 /// How many numbers a range has.
 pub fn steps_between(start: i64, stop: i64, step: i64) -> u64 {
@@ -52,7 +53,7 @@ impl Machine<'_> {
     pub fn range(&self, range: Ref) -> (i64, i64, usize) {
         let [start, stop, step] =
             self.heap.fields(range).map(|field| field.small_int().unwrap_or(0));
-        (start, step, usize::try_from(steps_between(start, stop, step)).unwrap_or(usize::MAX))
+        (start, step, narrow(steps_between(start, stop, step)))
     }
 
     /// To a list, or to the set that a comprehension builds.
@@ -143,9 +144,9 @@ impl Machine<'_> {
     pub fn index(&self, index: Value, length: usize) -> Step<usize> {
         let index = self.integer(index)?;
         let place = if index < 0 {
-            length.checked_sub(index.unsigned_abs() as usize)
+            usize::try_from(index.unsigned_abs()).ok().and_then(|back| length.checked_sub(back))
         } else {
-            Some(index as usize)
+            usize::try_from(index).ok()
         };
         let fault =
             || Stop::raise("IndexError", format_args!("there is no item {index} among {length}"));

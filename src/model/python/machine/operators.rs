@@ -11,6 +11,7 @@ use crate::model::python::state::knowledge::Lesson;
 use crate::model::python::stop::{Step, lazily};
 use crate::model::python::value::{Doubt, NumberKind, Value, Values};
 use crate::number::Scalar;
+use crate::number::narrow;
 
 /// Trials may take so many turns, as with `if game % 2`.
 const LONGEST_PERIOD: i64 = 8;
@@ -274,7 +275,7 @@ impl Machine<'_> {
         if text.is_none() && !matches!(kind, Some((Kind::List | Kind::Tuple, _))) {
             return Err(self.reject(&[sequence, times], "`*`"));
         }
-        let times = self.integer(times)?.max(0) as usize;
+        let times = narrow(self.integer(times)?.max(0));
         if let Some(text) = text {
             self.reserve(text.len() as f64 * times as f64 / 16.0)?;
             return Ok(self.heap.new_text(text.repeat(times)));
