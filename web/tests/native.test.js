@@ -39,16 +39,17 @@ function argumentsFor({ kind, source, question, pool, resets, ending }) {
 
 /** Tells whether there is an answer. */
 async function compare(model, { job = "json", mayOverflow = false } = {}) {
+  const seconds = mayOverflow ? 3 : 200;
   const [command, ...rest] = argumentsFor(model);
   const words =
     job === "json"
-      ? [command, ...rest, "--format=json"]
+      ? [command, ...rest, "--format=json", `--max-seconds=${seconds}`]
       : ["explain", ...(command === "solve" ? [] : [command]), ...rest, "--format=html"];
   const options = { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 };
   const native = spawnSync(join(root, "target/debug/exact"), words, options);
   let ours = "";
   try {
-    ours = engine.run(JSON.stringify({ job, model }), 100);
+    ours = engine.run(JSON.stringify({ job, model }), seconds);
   } catch (refusal) {
     if (typeof refusal !== "string") {
       assert.ok(mayOverflow && /overflow/.test(panic), `${words.join(" ")}: ${panic || refusal}`);
@@ -91,7 +92,7 @@ test("the small programs of the test suite", async () => {
     const [, expected, ...body] = text.split("\n");
     const imports = "from random import *\nfrom exact_explorer import *\n";
     const source = `${imports}def play():\n${body.map((line) => `    ${line}\n`).join("")}`;
-    if (!expected.includes("with no draw")) answered += await compare(python(source, "play()"));
+    answered += await compare(python(source, "play()"), { mayOverflow: expected.startsWith("!") });
   }
   assert.ok(answered > cases.length / 2);
 });

@@ -76,7 +76,7 @@ pub(super) fn describe(
             }
             _ => moves(document, study, notation),
         }
-        answer.notes.iter().for_each(|note| document.plain(Prose::quoting(note)));
+        answer.notes.iter().for_each(|note| document.plain(Prose::quoting(&note.replace('`', ""))));
     });
 }
 

@@ -21,7 +21,7 @@ pub const ITERTOOLS: &[Native] = &[
         let repeat =
             given(m.keywords(a, ["repeat"])?[0]).map_or(Ok(1), |repeat| m.integer(repeat))?;
         let pools = a.positional.iter().map(|&pool| m.sequence(pool)).collect::<Step<Vec<_>>>()?;
-        let length = pools.len().saturating_mul(usize::try_from(repeat).map_err(|_| negative())?);
+        let length = pools.len().saturating_mul(length_of(repeat)?);
         arrangements(m, length, |place| &pools[place % pools.len()], |_, _| true)
     }),
     ("repeat", |m, a| {
@@ -42,15 +42,16 @@ pub const ITERTOOLS: &[Native] = &[
     }),
 ];
 
-fn negative() -> Box<Stop> {
-    Stop::raise("ValueError", "this length must not be negative")
+fn length_of(count: i64) -> Step<usize> {
+    let negative = |_| Stop::raise("ValueError", "this length must not be negative");
+    u64::try_from(count).map(crate::number::narrow).map_err(negative)
 }
 
 fn choose(m: &mut Machine, a: &Arguments, may_follow: fn(&[usize], usize) -> bool) -> Step<Value> {
     let [source, length] = m.bind(a, ["iterable", "r"], 1)?;
     let pool = m.sequence(source)?;
     let length = some(length).map_or(Ok(pool.len() as i64), |length| m.integer(length))?;
-    arrangements(m, usize::try_from(length).map_err(|_| negative())?, |_| &pool, may_follow)
+    arrangements(m, length_of(length)?, |_| &pool, may_follow)
 }
 
 /// All tuples with an item from the pool of each place, where each index `may_follow` those before it.
