@@ -201,6 +201,24 @@ fn only_the_chosen_sections_are_written() {
 }
 
 #[test]
+fn a_chart_that_cannot_be_had_is_left_out() {
+    let dir = tempfile::tempdir().unwrap();
+    let source = "from random import randint
+def play():
+    run = 0
+    while (face := randint(1, 6)) != 6:
+        run = run + 1 if face <= 3 else 0
+    return run * 3 / 4
+";
+    fs::write(dir.path().join("run.py"), source).unwrap();
+    let output = exact_in(&dir, "explain run.py play()");
+    assert!(
+        output.stdout.contains("3/4 = 0.75") && !output.stdout.contains("The distribution"),
+        "{output:?}"
+    );
+}
+
+#[test]
 fn names_stay_text() {
     let dir = tempfile::tempdir().unwrap();
     let table = "from,to,probability\n<i>a,\\def $b$,1/2\n<i>a,[c](d)|*,1/2\n";

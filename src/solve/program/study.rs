@@ -11,7 +11,7 @@ use crate::solve::choices::Contest;
 use crate::solve::counters::{self, Counted, Obstacle};
 use crate::solve::plan::exactly;
 use crate::solve::study::{MOST_PROBLEMS, Meaning, Outline, Problem, Row, Sketch, State, Study};
-use crate::{Budget, Error, Program, Rational, Result};
+use crate::{Budget, Error, Limits, Program, Rational, Result};
 
 pub(crate) fn study(program: &Program, budget: &Budget) -> Result<Study> {
     if program.is_script() {
@@ -147,9 +147,8 @@ fn sketch(
     varied: Option<(&String, &Vec<Form>)>,
     budget: &Budget,
 ) -> Result<Option<(Option<String>, Sketch)>> {
-    let moves = chain.graph.moves.len();
     if let Some((name, payoffs)) = varied {
-        let sketch = Sketch::of_values(&Counted::new(chain, payoffs, budget)?, moves, budget)?;
+        let sketch = sketch_values(chain, payoffs, budget)?;
         return Ok(sketch.map(|sketch| (Some(name.clone()), sketch)));
     }
     let chosen =
@@ -171,10 +170,31 @@ fn sketch(
                 ..chain.clone()
             };
             let payoffs = vec![Form::counter(0); graph.endings.len()];
-            Sketch::of_values(&Counted::new(&mut counting, &payoffs, budget)?, moves, budget)?
+            sketch_values(&mut counting, &payoffs, budget)?
         }
     };
     Ok(sketch.map(|sketch| (None, sketch)))
+}
+
+/// A counter that is reset can pair with the states without end. Then the chart is left out.
+fn sketch_values(
+    chain: &mut CountingChain,
+    payoffs: &[Form],
+    budget: &Budget,
+) -> Result<Option<Sketch>> {
+    const MOST_PAIRS: u64 = 500_000;
+    let (limits, moves) = (budget.limits(), chain.graph.moves.len());
+    let own = &Budget::new(Limits {
+        states: limits.states.min(MOST_PAIRS + chain.graph.len() as u64),
+        seconds: limits.seconds - budget.progress().elapsed.as_secs_f64(),
+        ..limits
+    });
+    match Counted::new(chain, payoffs, own)
+        .and_then(|counted| Sketch::of_values(&counted, moves, own))
+    {
+        Err(error) if error.resource().is_some() => budget.check().map(|()| None),
+        sketch => sketch,
+    }
 }
 
 /// What the rewards of every play add up to beyond its number of steps, if that is the same in all.
