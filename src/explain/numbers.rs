@@ -4,8 +4,10 @@ use num_bigint::BigUint;
 use num_rational::BigRational;
 use num_traits::{One, Signed};
 
+use crate::number::Scalar;
 use crate::number::decimal::Decimal;
 use crate::number::{Fraction, integer_text};
+use crate::render::Document;
 use crate::render::document::Prose;
 use crate::render::shorten_digits;
 use crate::report::words::counted;
@@ -102,6 +104,14 @@ pub(super) fn size_note(value: &BigRational) -> String {
     format!(
         "In lowest terms the numerator has {numer} and the denominator {denom}; the dots stand for those in the middle. "
     )
+}
+
+/// The same as a paragraph of its own, if there is anything to say.
+pub(super) fn note_size(document: &mut Document, value: &Scalar) {
+    let note = value.number().map(|number| size_note(&number.clone().into()));
+    if let Some(note) = note.filter(|note| !note.is_empty()) {
+        document.say(note.trim_end());
+    }
 }
 
 /// All digits up to `most`, and beyond that the first and the last few.

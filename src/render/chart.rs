@@ -1,5 +1,6 @@
 //! A chart's data, and the axes that every format draws it on.
 
+use super::document::harmless;
 use super::math::TIE;
 
 /// A line keeps at most about this many points.
@@ -14,6 +15,19 @@ pub(crate) struct Chart {
     pub y_label: String,
     pub series: Vec<Series>,
     pub mark: Option<Mark>,
+}
+
+impl Chart {
+    /// One value against another. Both names may be the user's.
+    pub fn graph(x_name: &str, y_name: &str, points: Vec<(f64, f64)>) -> Self {
+        Self {
+            caption: format!("How {y_name} depends on {x_name}."),
+            x_label: harmless(x_name).chars().take(30).collect(),
+            y_label: "value".to_owned(),
+            series: vec![Series::line("", points)],
+            mark: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! Parts of a document, for a page that has other things on it.
 
-use super::chart::{Chart, Series};
-use super::document::{Block, Document, Prose, Span, harmless};
+use super::chart::Chart;
+use super::document::{Block, Document, Prose, Span};
 use super::{html, text};
 
 const MOST_DIGITS: usize = 120;
@@ -14,13 +14,7 @@ impl Document {
         points.retain(|(x, y)| x.abs() < 1e300 && y.abs() < 1e300);
         let mut graph = Self::default();
         if points.len() > 1 {
-            graph.chart(Chart {
-                caption: format!("How {y_name} depends on {x_name}."),
-                x_label: harmless(x_name).chars().take(30).collect(),
-                y_label: "value".to_owned(),
-                series: vec![Series::line("", points)],
-                mark: None,
-            });
+            graph.chart(Chart::graph(x_name, y_name, points));
         }
         graph
     }

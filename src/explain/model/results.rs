@@ -3,11 +3,11 @@
 use crate::audit::{Audited, FloatRun};
 use crate::explain::Subject;
 use crate::explain::notation::{Notation, listed};
-use crate::explain::numbers::{is_short, rounded, size_note, typeset};
+use crate::explain::numbers::{is_short, note_size, rounded, typeset};
 use crate::explain::sheet::{Section, Sheet, blank};
 use crate::number::Scalar;
 use crate::render::Document;
-use crate::render::chart::{Chart, Series};
+use crate::render::chart::Chart;
 use crate::render::document::Align::{Left, Right};
 use crate::render::document::{Prose, Table};
 use crate::report::words::counted;
@@ -86,12 +86,9 @@ fn formula(document: &mut Document, notation: &Notation, value: &Scalar) {
         None if value.text("x").len() > LONGEST_FORMULA => {
             document.say("a formula that is too long for this page; `exact solve` prints it.")
         }
-        number => {
+        _ => {
             document.equation(notation.result(value));
-            let note = number
-                .map(|number| size_note(&number.clone().into()))
-                .filter(|note| !note.is_empty());
-            note.into_iter().for_each(|note| document.say(note.trim_end()));
+            note_size(document, value);
         }
     }
 }
@@ -201,13 +198,9 @@ fn graphs(sheet: &mut Sheet, study: &Study, answer: &Answer, notation: &Notation
             question,
             |blanks| blanks.room(6),
             |document| {
-                document.chart(Chart {
-                    caption: format!("How {name} depends on {symbol}.{cut}"),
-                    x_label: symbol.chars().take(30).collect(),
-                    y_label: "value".to_owned(),
-                    series: vec![Series::line("", points)],
-                    mark: None,
-                });
+                let mut chart = Chart::graph(symbol, &name, points);
+                chart.caption += cut;
+                document.chart(chart);
             },
         );
     }

@@ -2,7 +2,7 @@
 
 use super::equations::Topic;
 use crate::explain::notation::{Notation, Shown, equalities};
-use crate::explain::numbers::size_note;
+use crate::explain::numbers::note_size;
 use crate::explain::sheet::{Section, Sheet, blank_cell};
 use crate::number::Scalar;
 use crate::render::Document;
@@ -101,11 +101,7 @@ impl Topic<'_> {
         };
         document.say("So at the start,");
         document.equation(self.unknown(start).math + " = " + self.notation.result(value));
-        let note = value
-            .number()
-            .map(|value| size_note(&value.clone().into()))
-            .filter(|note| !note.is_empty());
-        note.into_iter().for_each(|note| document.say(note.trim_end()));
+        note_size(document, value);
         if !self.problem.offset.is_zero() && self.problem.meaning != Meaning::Steps {
             document.plain(
                 Prose::from("The result has ")
